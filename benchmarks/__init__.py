@@ -1,0 +1,1 @@
+"""trussopt beside its baselines: `python -m benchmarks [NAME]...`."""

@@ -1,0 +1,54 @@
+"""Minimum-weight trusses: `optimize(problem)` returns the lightest one that passes every check."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api.optimizing import optimize, tradeoff
+    from .mechanics import check
+    from .model import Design, Problem, ProblemError, Result, Verdict
+    from .search.run import Progress
+
+__version__ = "0.1.0"
+
+# Each name is imported on first use, so that a program loads only the libraries that it needs.
+_HOMES = {
+    "Design": "model",
+    "Problem": "model",
+    "ProblemError": "model",
+    "Progress": "search.run",
+    "Result": "model",
+    "Verdict": "model",
+    "check": "mechanics",
+    "compile": "api.compiling",
+    "layout": "layout",
+    "load": "io",
+    "lower_bound": "layout",
+    "optimize": "api.optimizing",
+    "optimize_many": "api.many",
+    "tradeoff": "api.optimizing",
+}
+__all__ = [
+    "Design",
+    "Problem",
+    "ProblemError",
+    "Progress",
+    "Result",
+    "Verdict",
+    "check",
+    "optimize",
+    "tradeoff",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("dsn", "rules"):
+        return import_module(f".{name}", __name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module 'trussopt' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

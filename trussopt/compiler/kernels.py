@@ -1,0 +1,37 @@
+"""Specialised kernels, compiled once for each topology and then found in memory or on disk."""
+
+import math
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numba
+
+from . import store
+from .jit import callback, compile_listeners
+from .topology import Topology
+
+
+def compiled(source: str, name: str) -> Any:
+    """Machine code for generated source that defines `name` and `name_body`. The name must identify the source."""
+    namespace: dict[str, Any] = {"math": math, "__name__": __name__}
+    exec(source, namespace)  # only symbols and numbers of our own reach generated source
+    namespace[f"{name}_body"] = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
+        namespace[f"{name}_body"]
+    )
+    return callback(namespace[name])
+
+
+@lru_cache(maxsize=256)
+def kernel_for(topology: Topology) -> tuple[str, Any]:
+    """The source, and the compiled callback, of a topology's weight and gradient."""
+    name = f"weight_{store.digest(topology, store.fingerprint(str(Path(__file__).with_name('specialise.py'))))}"
+    source = store.read(name)
+    if source is None:
+        for listener in compile_listeners[:]:
+            listener()
+        from .specialise import kernel_source
+
+        source = kernel_source(topology, name).encode()
+        store.write(name, source)
+    return source.decode(), compiled(source.decode(), name)

@@ -1,0 +1,81 @@
+"""A truss with every size chosen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats, Ints, frozen
+from .errors import ProblemError
+from .parts import MAX_JOINTS, MAX_MEMBERS
+
+
+def _numbers(field: str, values: Any, form: str) -> Floats:
+    try:
+        array = frozen(values)
+    except (TypeError, ValueError):
+        raise ProblemError(f"{field}: should be {form}") from None
+    if not np.isfinite(array).all():
+        raise ProblemError(f"{field}: should be {form}, all finite")
+    return array
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Design:
+    """Joints, the members between them, and each member's area or catalogue section."""
+
+    joints: Floats  # (joints, dim)
+    members: Ints  # (members, 2)
+    areas: Floats  # (members,); empty when only `sections` is given
+    sections: tuple[str, ...] | None
+
+    def __init__(self, joints: Any, members: Any, areas: Any = None, sections: Any = None) -> None:
+        points = _numbers("joints", joints, "a list of points")
+        ends = _numbers("members", members, "a list of pairs of joint numbers")
+        sizes = _numbers("areas", () if areas is None else areas, "a list of numbers")
+        names = None if sections is None else tuple(map(str, sections))
+        if points.ndim != 2 or points.shape[1] not in (2, 3):
+            raise ProblemError("joints: should be a list of points with 2 or 3 coordinates")
+        if ends.ndim != 2 or ends.shape[1] != 2 or not len(ends) or (ends % 1).any():
+            raise ProblemError("members: should be a list of pairs of joint numbers")
+        if len(points) > MAX_JOINTS or len(ends) > MAX_MEMBERS:
+            raise ProblemError(f"design: the limits are {MAX_JOINTS} joints and {MAX_MEMBERS} members")
+        if ends.min() < 0 or ends.max() >= len(points):
+            raise ProblemError(f"members: joints are numbered 0 to {len(points) - 1}")
+        if (sizes.size or not names) and (sizes.shape != (len(ends),) or sizes.min() <= 0):
+            raise ProblemError(f"areas: each of the {len(ends)} members needs a positive area")
+        if names and len(names) != len(ends):
+            raise ProblemError(f"sections: each of the {len(ends)} members needs a section")
+        vars(self).update(joints=points, members=frozen(ends, int), areas=sizes, sections=names or None)
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any]) -> "Design":
+        """From a result document, or any table with `joints`, `members`, and `areas` or `sections`."""
+        if not isinstance(document, Mapping) or not {"joints", "members"} <= set(document):
+            raise ProblemError("design: needs joints, members, and areas or sections")
+        return cls(document["joints"], document["members"], document.get("areas"), document.get("sections"))
+
+    def to_dict(self) -> dict[str, Any]:
+        sections = list(self.sections) if self.sections else None
+        return {
+            "joints": self.joints.tolist(),
+            "members": self.members.tolist(),
+            "areas": self.areas.tolist(),
+            "sections": sections,
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Design) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self.members.tobytes())
+
+    @property
+    def lengths(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.joints[self.members[:, 1]] - self.joints[self.members[:, 0]], axis=1))
+
+    @property
+    def joint_count(self) -> int:
+        """The joints that have a member, which is what `max_joints` counts."""
+        return len(set(self.members.ravel().tolist()))

@@ -1,0 +1,57 @@
+"""Materials, and the presets that a name stands for."""
+
+from typing import Any, Literal
+
+from pydantic import model_validator
+
+from .errors import suggestion
+from .table import Table
+from .units import Density, Stress, Units, current_units
+
+_KSI = 6.894757293168361e6
+# Yield stress and E in Pa, and the design code: EN 1993-1-1 Table 3.1 (up to 40 mm thick); ASTM A500-21 grade C.
+PRESETS = {
+    "S235": (235e6, 210e9, "en1993"),
+    "S275": (275e6, 210e9, "en1993"),
+    "S355": (355e6, 210e9, "en1993"),
+    "A500 C": (50 * _KSI, 29_000 * _KSI, "aisc360"),
+}
+_STEEL_DENSITY = 7850  # kg/m³
+
+
+def _squeezed(name: str) -> str:
+    return "".join(filter(str.isalnum, name.upper().replace("GRADE", "")))
+
+
+class Material(Table):
+    """Stress limits, stiffness and density. With no density, weight means volume."""
+
+    tension: Stress
+    compression: Stress | None = None
+    E: Stress | None = None
+    density: Density | None = None
+    name: str | None = None
+    code: Literal["en1993", "aisc360"] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _preset(cls, data: Any) -> Any:
+        if not isinstance(data, str):
+            return data
+        units = current_units.get(Units())
+        for name, (strength, stiffness, code) in PRESETS.items():
+            if _squeezed(name) == _squeezed(data):
+                pascals, density = units.si(force=1, length=-2), _STEEL_DENSITY / units.si(mass=1, length=-3)
+                return {
+                    "name": name,
+                    "tension": strength / pascals,
+                    "E": stiffness / pascals,
+                    "density": density,
+                    "code": code,
+                }
+        raise ValueError(f"unknown preset {data!r}; {suggestion(data, PRESETS)}")
+
+    @property
+    def crushing(self) -> float:
+        """The compression limit, which defaults to the tension limit."""
+        return self.compression or self.tension

@@ -1,0 +1,164 @@
+"""The problem document, and the defaults that follow from it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, Field, ValidationError
+
+from .arrays import Floats
+from .consistency import require_consistent
+from .errors import ProblemError
+from .loading import Loading, spread
+from .materials import Material
+from .parts import (
+    MAX_COMBINATIONS,
+    MAX_FREE_JOINTS,
+    MAX_JOINTS,
+    MAX_MEMBERS,
+    Axis,
+    Combination,
+    Index,
+    Limits,
+    Load,
+    Region,
+    SelfWeight,
+    Support,
+    Truss,
+)
+from .sections import Section, Sections
+from .table import Table, explain
+from .units import Coordinate, Units, current_units
+
+_DEFAULT_GLOBAL_BUCKLING = 10.0  # EN 1993-1-1 5.2.1: above this, a first-order analysis may be trusted
+
+
+def _self_weight(value: Any) -> Any:
+    return {} if value is True else value
+
+
+class Problem(Table):
+    """What to design for. Frozen; quantities are converted to `units` on the way in."""
+
+    name: str = ""
+    units: Units = Field(default_factory=Units)
+    material: Material
+    supports: Annotated[tuple[Support, ...], Field(min_length=1, max_length=MAX_JOINTS)]
+    loads: Annotated[tuple[Load, ...], Field(max_length=MAX_MEMBERS)]
+    combinations: Annotated[tuple[Combination, ...], Field(max_length=MAX_COMBINATIONS)] = ()
+    self_weight: Annotated[SelfWeight | Annotated[bool, Field(strict=True)], BeforeValidator(_self_weight)] | None = (
+        None
+    )
+    region: Region = Field(default_factory=Region)
+    max_joints: Annotated[Index, Field(le=MAX_JOINTS)] | None = None
+    symmetry: dict[Axis, Coordinate] = Field(default_factory=dict)
+    sections: Sections = Field(default_factory=Sections)
+    limits: Limits = Field(default_factory=Limits)
+    truss: Truss | None = None
+
+    def __init__(self, /, **document: Any) -> None:
+        try:
+            units = Units.model_validate(document.get("units", {}))
+        except ValidationError as error:
+            raise explain(error, "units") from None
+        token = current_units.set(units)
+        try:
+            super().__init__(**document)
+        except ValidationError as error:
+            raise explain(error) from None
+        finally:
+            current_units.reset(token)
+        if not self.truss and (self.max_joints or 0) > MAX_FREE_JOINTS:
+            raise ProblemError(f"max_joints: a free topology takes at most {MAX_FREE_JOINTS}, not {self.max_joints}")
+        require_consistent(self)
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any]) -> "Problem":
+        if not isinstance(document, Mapping):
+            raise ProblemError(f"a problem is a table of keys and values, not {type(document).__name__}")
+        return cls(**{str(key): value for key, value in document.items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document in bare numbers, with presets and catalogues written out."""
+        return self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+    def replace(self, **changes: Any) -> "Problem":
+        """A checked copy with some top-level keys changed."""
+        return Problem(**{key: getattr(self, key) for key in self.model_fields_set} | changes)
+
+    def __hash__(self) -> int:
+        return hash((self.material, self.supports, self.loads))
+
+    def __getstate__(self) -> dict[Any, Any]:
+        return super().__getstate__() | {"__dict__": {key: getattr(self, key) for key in Problem.model_fields}}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Problem) and all(
+            getattr(self, key) == getattr(other, key) for key in Problem.model_fields
+        )
+
+    def point_of(self, item: Load | Support) -> tuple[float, ...]:
+        """Where a load or support given by `at` or `joint` acts."""
+        return self.truss.joints[item.joint] if self.truss and item.joint is not None else item.at or ()
+
+    @cached_property
+    def dim(self) -> int:
+        first = self.supports[0]
+        return len(self.truss.joints[0] if self.truss else first.at or (first.along or first.within or ((),))[0])
+
+    @cached_property
+    def given_points(self) -> Floats:
+        """(points, dim): every point that the supports, loads and given truss name."""
+        points = [item.at for item in (*self.supports, *self.loads) if item.at]
+        points += [
+            end for item in (*self.supports, *self.loads) for end in item.along or getattr(item, "within", None) or ()
+        ]
+        return np.array(points + list(self.truss.joints if self.truss else ()))
+
+    @cached_property
+    def tolerance(self) -> float:
+        """Points closer than this are the same point."""
+        return 1e-6 * float(np.linalg.norm(np.ptp(self.given_points, axis=0)))
+
+    @cached_property
+    def loading(self) -> Loading:
+        return spread(self)
+
+    @property
+    def own_weight(self) -> SelfWeight | None:
+        """How self-weight is applied, or None when it is not."""
+        if isinstance(self.self_weight, SelfWeight):
+            return self.self_weight
+        return SelfWeight() if self.self_weight is None and self.material.density else None
+
+    @property
+    def buckling(self) -> str:
+        """The member buckling rule in force."""
+        return self.limits.buckling or (self.material.code or "en1993" if self.material.E else "none")
+
+    @property
+    def global_buckling(self) -> float:
+        """The least buckling factor of the whole truss, or 0 when it is not checked."""
+        if self.limits.global_buckling is None:
+            return _DEFAULT_GLOBAL_BUCKLING if self.buckling != "none" else 0.0
+        return float(self.limits.global_buckling)
+
+    @property
+    def keeps_clearance(self) -> bool:
+        """Whether members must keep their outer radii apart, and not just their centre lines."""
+        return self.dim == 3 and (self.material.E is not None or "sections" in self.model_fields_set)
+
+    @cached_property
+    def catalogue(self) -> dict[str, Section]:
+        """The catalogue's sections by name, less those too thin-walled for the buckling rule."""
+        ratio = (self.material.E or 0.0) / self.material.crushing
+        return {row.name: row for row in self.sections.catalogue or () if not row.is_slender(self.buckling, ratio)}
+
+    def curve_of(self, section: Section | None) -> str:
+        """The EN 1993 buckling curve of a catalogue section, or of continuous ones."""
+        return self.limits.curve or (section.curve if section else None) or "c"
+
+    @property
+    def weight_unit(self) -> str:
+        return self.units.mass if self.material.density else f"{self.units.length}³"

@@ -1,0 +1,101 @@
+"""A problem's units, and quantities such as "355 MPa" converted into them."""
+
+import re
+from contextvars import ContextVar
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from .table import Table
+
+STANDARD_GRAVITY = 9.80665  # m/s²
+
+# Common units in SI, so that most problems never pay for loading pint.
+_COMMON = {
+    "length": {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048},
+    "force": {"N": 1.0, "kN": 1e3, "MN": 1e6, "lbf": 4.4482216152605, "kip": 4448.2216152605},
+    "mass": {"kg": 1.0, "g": 1e-3, "t": 1e3, "lb": 0.45359237},
+}
+_QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*", re.DOTALL)
+# Names with one-digit powers only: pint would evaluate any arithmetic that it is given.
+_FACTOR = r"[^\W\d]+(?:(?:\^|\*\*)?-?\d)?"
+_UNIT = re.compile(rf"{_FACTOR}(?:(?:\s*[*/·]\s*|\s+){_FACTOR}){{0,5}}")
+
+
+@cache
+def _registry() -> Any:
+    import pint
+
+    return pint.UnitRegistry()
+
+
+@cache
+def in_si(unit: str, kind: str, length: int = 0, force: int = 0, mass: int = 0, time: int = 0) -> float:
+    """The size of `unit` in SI. It must have the given powers; `kind` names them in the error."""
+    if unit in _COMMON.get(kind, ()):
+        return _COMMON[kind][unit]
+    if len(unit) > 60 or not _UNIT.fullmatch(unit):
+        raise ValueError(f"{unit[:60]!r} is not a unit of {kind}")
+    spelled = re.sub(r"(?<=[^\W\d])(\d)", r"^\1", unit)
+    try:
+        return float(
+            _registry().Quantity(1.0, spelled).m_as(f"m^{length + force} kg^{mass + force} s^{time - 2 * force}")
+        )
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        hint = " (a pound of force is lbf)" if force and "lb" in unit else ""
+        raise ValueError(f"{unit!r} is not a unit of {kind}{hint}") from error
+
+
+class Units(Table):
+    """The units of every bare number in a problem and its results."""
+
+    length: str = "m"
+    force: str = "N"
+    mass: str = "kg"
+
+    @model_validator(mode="after")
+    def _known(self) -> "Units":
+        self.si()
+        return self
+
+    def si(self, length: int = 0, force: int = 0, mass: int = 0) -> float:
+        """The size in SI of this system's unit with the given powers."""
+        metres, newtons = in_si(self.length, "length", length=1), in_si(self.force, "force", force=1)
+        return metres**length * newtons**force * in_si(self.mass, "mass", mass=1) ** mass
+
+
+current_units: ContextVar[Units] = ContextVar("current_units")
+
+
+def _quantity(kind: str, time: int = 0, **powers: int) -> BeforeValidator:
+    def convert(value: Any) -> Any:
+        if isinstance(value, bool):
+            raise ValueError(f"should be a number, not {str(value).lower()}")
+        if not isinstance(value, str):
+            return value
+        match = _QUANTITY.fullmatch(value[:200].replace("\N{MINUS SIGN}", "-"))
+        if not match or match[2][:1] in set(",.'0123456789"):
+            raise ValueError(
+                f"{value[:60]!r} is not a number with a unit; use a decimal point and no thousands separator"
+            )
+        if not match[2]:
+            return float(match[1])
+        size = float(match[1]) * in_si(match[2], kind, time=time, **powers)
+        return size if time else size / current_units.get(Units()).si(**powers)
+
+    return BeforeValidator(convert)
+
+
+_POSITIVE = Field(gt=0)
+Number = Annotated[float, _quantity("a plain number")]
+Positive = Annotated[Number, _POSITIVE]
+Coordinate = Annotated[float, _quantity("length", length=1)]
+Length = Annotated[Coordinate, _POSITIVE]
+Area = Annotated[float, _quantity("area", length=2), _POSITIVE]
+Inertia = Annotated[float, _quantity("second moment of area", length=4), _POSITIVE]
+Force = Annotated[float, _quantity("force", force=1)]
+LineForce = Annotated[float, _quantity("force per length", force=1, length=-1)]
+Stress = Annotated[float, _quantity("stress", force=1, length=-2), _POSITIVE]
+Density = Annotated[float, _quantity("density", mass=1, length=-3), _POSITIVE]
+Gravity = Annotated[float, _quantity("acceleration", length=1, time=-2), _POSITIVE]  # always m/s²

@@ -1,0 +1,46 @@
+"""What `check` finds."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from .arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A design's analysis against its problem, in the problem's units. True when the design passed.
+
+    The tables by combination are empty when the truss cannot carry its loads.
+    """
+
+    weight: float
+    faults: tuple[str, ...]  # one sentence for each broken limit
+    uses: dict[str, float]  # the worst share of each limit; above 1 is a fault
+    not_checked: tuple[str, ...]
+    forces: dict[str, Floats] = field(default_factory=dict)  # (members,), tension positive
+    reactions: dict[str, Floats] = field(default_factory=dict)  # (joints, dim), zero where unsupported
+    displacements: dict[str, Floats] = field(default_factory=dict)  # (joints, dim); empty without E
+    utilisations: tuple[float, ...] = ()  # each member's worst share of its own limits
+    governing: tuple[str, ...] = ()  # the limit that gives that share
+    load_factor: float | None = None  # on the strength combinations, at first failure, with no safety factor
+    restraints: tuple[int, ...] = ()  # joints of a plane truss that must be held out of its plane
+    moving_joints: tuple[int, ...] = ()  # of a mechanism
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def to_dict(self) -> dict[str, Any]:
+        tables = {
+            key: {name: rows.tolist() for name, rows in getattr(self, key).items()}
+            for key in ("forces", "reactions", "displacements")
+        }
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in vars(self).items()} | tables
+
+    def __str__(self) -> str:
+        lines = ["passed" if self.ok else "failed", *self.faults, f"weight {self.weight:.6g}"]
+        lines += [f"{limit}: {use:.1%}" for limit, use in self.uses.items()]
+        return "\n".join([*lines, f"not checked: {', '.join(self.not_checked)}"])

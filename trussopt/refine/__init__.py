@@ -1,0 +1,1 @@
+"""Geometry and sizing solvers on compiled kernels."""

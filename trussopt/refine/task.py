@@ -1,0 +1,137 @@
+"""A problem normalised so that lengths and forces are of order one. This makes answers independent of units."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..model import Problem
+from ..model.arrays import Floats, Ints
+from ..model.geometry import nearest_joints, nearest_on_support
+from .candidate import Candidate
+from .given import give_variables, hold_joints
+from .region import space_of
+from .truss import JOINTS, LOADED, MEMBERS, Truss, empty_truss, locate
+
+
+class Task:
+    """`loads` (combinations, joints, 3) act on the first joints of every truss: `fixed`, or all the given ones."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, loading = problem, problem.loading
+        self.given = problem.truss
+        self.fixed: Floats = np.array(self.given.joints) if self.given else self._distinct(loading.points)
+        self.anchors: Floats = self.fixed  # what a truss must span
+        if not self.given:
+            self.anchors = np.vstack(
+                [self.fixed, *(nearest_on_support(support, self.fixed) for support in problem.supports)]
+            )
+        low, high = self.anchors.min(0), self.anchors.max(0)
+        self.origin: Floats = (low + high) / 2
+        self.length = max(float(np.linalg.norm(high - low)), 100 * problem.tolerance)
+        self.space = space_of(problem, self.scaled, self.length, self.anchors)
+
+        carriers = np.where(loading.joints >= 0, loading.joints, nearest_joints(loading.points, self.fixed)[0])
+        loads = np.zeros((len(loading.names), len(self.fixed), 3))
+        loads[:, :, : problem.dim] = loading.on_joints(carriers, len(self.fixed))
+        self.grounded: Floats = self.fixed[:0]  # loaded points that a support holds fully, which need no member
+        if not self.given:
+            held = self._located(self.scaled(self.fixed)).freedoms[:, 1] == 0
+            self.grounded, self.fixed, loads = (
+                self.fixed[held],
+                self.fixed[~held],
+                np.ascontiguousarray(loads[:, ~held]),
+            )
+        self.force = float(abs(loads).max(initial=0.0)) or problem.material.tension * 1e-6 * self.length**2
+        self.loads: Floats = loads / self.force
+
+    def _distinct(self, points: Floats) -> Floats:
+        """In an order that does not depend on how the loads were listed."""
+        points = points[np.lexsort(points.T[::-1])]
+        kept = [0]
+        for i in range(1, len(points)):
+            if ((points[kept] - points[i]) ** 2).sum(1).min() > self.problem.tolerance**2:
+                kept.append(i)
+        return points[kept]
+
+    def scaled(self, points: Any) -> Floats:
+        """(points, 3), normalised."""
+        padded = np.zeros((len(points), 3))
+        padded[:, : self.problem.dim] = (points - self.origin) / self.length
+        return padded
+
+    def unscaled(self, points: Floats) -> Floats:
+        """Back in the problem's units, with coordinates that the problem states restored to the last digit."""
+        joints = points[:, : self.problem.dim] * self.length + self.origin
+        for axis, stated in enumerate(self._stated):
+            nearest = stated[np.searchsorted(stated, joints[:, axis] - 1e-11 * self.length).clip(max=len(stated) - 1)]
+            joints[:, axis] = np.where(abs(nearest - joints[:, axis]) <= 1e-11 * self.length, nearest, joints[:, axis])
+        return joints
+
+    @cached_property
+    def _stated(self) -> Floats:
+        region = self.problem.region
+        return np.sort(np.vstack([self.problem.given_points, self.fixed, region.box or region.polygon or self.fixed]).T)
+
+    @cached_property
+    def is_plastic(self) -> bool:
+        """Whether this is Cerbone's model: one set of loads, and stress limits alone."""
+        problem, limits, sections = self.problem, self.problem.limits, self.problem.sections
+        beyond = (
+            *(
+                len(self.loads) > 1,
+                problem.own_weight,
+                problem.symmetry,
+                problem.buckling != "none",
+                problem.global_buckling,
+            ),
+            *(limits.deflection, limits.slenderness, limits.min_length, limits.max_length, limits.braced != "all"),
+            *(
+                sections.discrete,
+                sections.min_area,
+                sections.max_area,
+                problem.keeps_clearance and self.space.uncrossed,
+            ),
+            self.given and self.given.groups,
+        )
+        return not any(beyond)
+
+    @cached_property
+    def spacing(self) -> float:
+        """The least normalised distance between two anchors."""
+        gaps = np.linalg.norm(self.anchors[:, None] - self.anchors, axis=2) / self.length
+        return float(gaps[gaps > self.space.near].min(initial=1.0))
+
+    def _located(self, points: Floats, members: int = 0) -> Truss:
+        truss = empty_truss(len(points), members)
+        truss.points[:], truss.size[[JOINTS, LOADED]] = points, len(points)
+        locate(self.space, truss)
+        return truss
+
+    def arranged(self, candidate: Candidate) -> tuple[Floats, Ints]:
+        """A free candidate's normalised joints with the loaded ones first, and its members in that numbering."""
+        points, fixed = self.scaled(candidate.joints), self.scaled(self.fixed)
+        nearest, gaps = nearest_joints(points, fixed)
+        free = (gaps > 2 * self.space.near) & (np.bincount(candidate.members.ravel(), minlength=len(points)) > 0)
+        numbers = np.where(free, len(fixed) + free.cumsum() - 1, nearest)
+        return np.vstack([fixed, points[free].clip(*self.space.box[:2])]), numbers[candidate.members]
+
+    def completed(self, points: Floats) -> Floats:
+        """A free design's joints in the problem's units, with one for each grounded load."""
+        joints = self.unscaled(points)
+        if not len(self.grounded):
+            return joints
+        return np.vstack([joints, self.grounded[nearest_joints(self.grounded, joints)[1] > self.problem.tolerance]])
+
+    def given_truss(self) -> Truss:
+        """A fresh copy of the given truss, with its freedoms and variables."""
+        return Truss(*(array.copy() for array in self._given_truss))
+
+    @cached_property
+    def _given_truss(self) -> Truss:
+        assert self.given
+        truss = self._located(self.scaled(self.fixed), len(self.given.members))
+        truss.ends[:], truss.size[MEMBERS] = self.given.members, len(self.given.members)
+        hold_joints(self.problem, truss)
+        give_variables(self.problem, self.space, truss, self.origin, self.length)
+        return truss

@@ -1,0 +1,1 @@
+"""The loop, the proposer protocol, and the topology search."""

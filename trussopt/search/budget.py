@@ -1,0 +1,33 @@
+"""How many joints to try, and how many to keep when the problem sets no `max_joints`."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..model.parts import MAX_FREE_JOINTS
+from ..refine.task import Task
+
+WORTHWHILE_SAVING = 0.005  # for each added joint
+_LOOK_AHEAD = 3
+_STALLED_LEVELS = 6
+_MOST_ADDED = 20  # further joints are the layout proposer's work
+
+
+def levels(task: Task) -> range:
+    """From the fewest joints that could work up to the budget."""
+    first = max(len(task.fixed), 2)
+    return range(first, min(task.problem.max_joints or MAX_FREE_JOINTS, first + _MOST_ADDED) + 1)
+
+
+def preferred(weights: Mapping[int, float]) -> int:
+    """The number of joints, of those with a weight, past which more do not save enough each."""
+    return min(sorted(weights), key=lambda joints: weights[joints] / (1 - WORTHWHILE_SAVING) ** joints)
+
+
+def worth_growing(task: Task, weights: Mapping[int, float]) -> bool:
+    last, lightest = max(weights), min(weights.values())
+    if not np.isfinite(lightest):
+        return True
+    if task.problem.max_joints is None:
+        return last < preferred(weights) + _LOOK_AHEAD
+    return last < min(joints for joints, weight in weights.items() if weight <= lightest * (1 + 1e-6)) + _STALLED_LEVELS

@@ -1,0 +1,137 @@
+"""One call of `optimize`: its settings, its threads, and the best checked designs so far."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeVar
+
+import numpy as np
+
+from ..mechanics import check
+from ..model import Design, Verdict
+from ..model.arrays import Ints
+from ..refine.candidate import Candidate
+from ..refine.task import Task
+
+Effort = Literal["quick", "normal", "thorough"]
+EFFORTS: dict[str, float] = {"quick": 0.15, "normal": 1.0, "thorough": 6.0}  # multiples of the normal work
+Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a `progress` callback is told."""
+
+    stage: str
+    done: float  # of the stage, from 0 to 1
+    weight: float | None  # of the lightest checked design so far
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    design: Design
+    verdict: Verdict
+    proposer: str
+
+
+class Proposer(Protocol):
+    """A source of candidates. It only suggests: the loop refines, checks and reports.
+
+    It is made with `alone=True` when no other takes part; otherwise it keeps to its share of the effort.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    def unsuited(self, task: Task) -> str | None:
+        """Why it can suggest nothing for this task, or None if it can."""
+
+    def propose(self, run: "Run") -> Iterator[list[Candidate]]:
+        """Batches of candidates. Each batch is in `run.best` before the next is asked for."""
+
+
+def cores() -> int:
+    """TRUSSOPT_THREADS, or else the cores that this process may use."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(int(os.environ.get("TRUSSOPT_THREADS") or available), 1)
+
+
+class Run:
+    """Work is split into jobs that each have their own seed, so the answer is the same on any number of cores."""
+
+    task: Task  # set once it is built, which may itself compile
+
+    def __init__(
+        self, seed: int, effort: float, time_limit: float | None, progress: Callable[[Progress], None] | None
+    ) -> None:
+        self.seed, self.effort = seed, effort
+        self.best: dict[int, Found] = {}  # by number of joints
+        self.nearest_miss: Verdict | None = None
+        self.notes: list[str] = []
+        self.refinements = 0
+        self.stop: Ints = np.zeros(1, np.int64)  # kernels poll this
+        self._deadline = np.inf if time_limit is None else time.monotonic() + time_limit
+        self._progress, self._stage = progress, ""
+        self._pool: ThreadPoolExecutor | None = None
+
+    @property
+    def stopped(self) -> bool:
+        self.stop[0] |= time.monotonic() > self._deadline
+        return bool(self.stop[0])
+
+    @property
+    def lightest(self) -> Found | None:
+        return min(self.best.values(), key=lambda found: found.verdict.weight, default=None)
+
+    def report(self, stage: str, done: float) -> None:
+        self._stage = stage
+        if self._progress:
+            self._progress(Progress(stage, done, self.lightest and self.lightest.verdict.weight))
+
+    def announce_compiling(self) -> None:
+        if self._progress and self._stage != "compiling":
+            self._stage = "compiling"
+            self._progress(Progress("compiling", 0.0, None))
+
+    def map(self, job: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+        """In order, on all cores. The time limit and Ctrl-C raise `stop`, and the jobs return what they have."""
+        items = list(items)
+        if len(items) < 2 and self._deadline == np.inf:
+            return [job(item) for item in items]
+        self._pool = self._pool or ThreadPoolExecutor(cores(), "trussopt")
+        futures = [self._pool.submit(job, item) for item in items]
+        while True:
+            try:
+                if not wait(futures, 0.02).not_done:
+                    return [future.result() for future in futures]
+                self.stop[0] = self.stopped
+            except KeyboardInterrupt:
+                if self.stop[0]:
+                    raise
+                self.stop[0] = 1
+
+    def close(self) -> None:
+        if self.stop[0]:
+            self.notes.append("the run was cut short, so a lighter design may have been missed")
+        self.stop[0] = 1
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def offer(self, designs: Iterable[Design], proposer: str) -> Found | None:
+        """Check alternatives in turn, and keep the first that passes if it is the lightest with its joints."""
+        for design in designs:
+            verdict = check(self.task.problem, design)
+            if verdict.ok:
+                found, rival = Found(design, verdict, proposer), self.best.get(design.joint_count)
+                if rival is None or verdict.weight < rival.verdict.weight * (1 - 1e-9):
+                    self.best[design.joint_count] = found
+                return found
+            if self.nearest_miss is None or _shortfall(verdict) < _shortfall(self.nearest_miss):
+                self.nearest_miss = verdict
+        return None
+
+
+def _shortfall(verdict: Verdict) -> tuple[float, int]:
+    return max(max(verdict.uses.values(), default=np.inf), 1.0), len(verdict.faults)
