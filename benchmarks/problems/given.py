@@ -38,9 +38,10 @@ def _cantilever(free: int, rng: Generator) -> dict[str, Any]:
 
 
 def _fan(free: int, rng: Generator) -> dict[str, Any]:
-    """Cerbone's bracket: a chain from one pin to the load, tied back to the other pin. One free joint is his bisector."""
+    """Cerbone's bracket: a bowed chain from one pin to the load, tied back to the other pin."""
     base, load = np.array([rng.uniform(0.8, 1.2), 0]), np.array([rng.uniform(0.3, 0.9), rng.uniform(1.1, 1.6)])
-    joints = [[0, 0], *np.linspace(base, load, free + 2)]
+    bow = 1 + 0.2 * np.sin(np.linspace(0, np.pi, free + 2))
+    joints = [[0, 0], *(bow[:, None] * np.linspace(base, load, free + 2))]
     members = [(0, joint) for joint in range(2, free + 3)] + list(pairwise(range(1, free + 3)))
     return _document(joints, members, range(2, free + 2), {0: "xy", 1: "xy"}, {free + 2: [1, rng.uniform(-0.2, 0.2)]})
 
