@@ -1,0 +1,157 @@
+"""Independent jobs on all local cores, any executor or a Dask cluster, saved as they finish."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from .documents import AnyPath
+from .errors import ProblemError
+from .journal import Journal
+
+Item, Row = TypeVar("Item"), TypeVar("Row")
+Submit = Callable[..., Future[Any]]
+
+_BATCH_SECONDS = 0.1  # short jobs travel together, as each trip costs about a millisecond
+_REMOTE_WINDOW = 512  # batches in flight on an executor of unknown size
+_ONE_THREAD = dict.fromkeys(("TRUSSOPT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands in for the row of a job that raised, or that took its worker down."""
+
+    reason: str
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        return cls(str(error) if isinstance(error, ProblemError) else f"{type(error).__name__}: {error}")
+
+
+def cores() -> int:
+    """TRUSSOPT_THREADS, or else the cores that this process may use."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(int(os.environ.get("TRUSSOPT_THREADS") or available), 1)
+
+
+def run_jobs(
+    job: Callable[[Item], Row],
+    items: Mapping[str, Item],
+    *,
+    executor: Executor | str | None = None,
+    journal: AnyPath | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> dict[str, Row | Failure]:
+    """`job(item)` for each item, by the same keys and in the same order.
+
+    `executor` is a concurrent.futures executor, a Dask client or a Dask scheduler's address; by default there is one
+    process for each core. With a `journal`, rows must be JSON values: each is saved as it arrives, and keys found
+    there are not run again. Failures are not saved, so they are tried again. `progress` is told (done, total).
+    """
+    saved = None if journal is None else Journal(journal)
+    rows = {key: row for key, row in saved.read().items() if key in items} if saved else {}
+    pending = {key: item for key, item in items.items() if key not in rows}
+
+    def keep(finished: dict[str, Any]) -> None:
+        rows.update(finished)
+        if saved and finished:
+            saved.add({key: row for key, row in finished.items() if not isinstance(row, Failure)})
+        if progress:
+            progress(len(rows), len(items))
+
+    keep({})
+    work = partial(_run_batch, job, os.getpid())
+    if not pending or (executor is None and min(cores(), len(pending)) == 1):
+        for key, item in pending.items():
+            keep(work({key: item})[0])
+    else:
+        with _local() if executor is None else _remote(executor) as (submit, window):
+            # A dying worker takes innocent jobs with it, so each lost one runs again alone.
+            for key in _dispatch(partial(submit, work), pending, window, keep):
+                keep(_dispatch(partial(submit, work), {key: pending[key]}, 1, keep))
+    return {key: rows[key] for key in items}
+
+
+def _run_batch(job: Callable[[Any], Any], caller: int, batch: dict[str, Any]) -> tuple[dict[str, Any], float]:
+    """The rows, and the seconds that each took on average."""
+    if os.getpid() != caller:
+        os.environ["TRUSSOPT_THREADS"] = "1"
+    start, rows = time.perf_counter(), {}
+    for key, item in batch.items():
+        try:
+            rows[key] = job(item)
+        except Exception as error:
+            rows[key] = Failure.of(error)
+    return rows, (time.perf_counter() - start) / len(batch)
+
+
+def _dispatch(
+    submit: Submit, items: Mapping[str, Any], window: int, keep: Callable[[dict[str, Any]], None]
+) -> dict[str, Failure]:
+    """Keeps `window` batches in flight. Returns the jobs that never came back."""
+    waiting, lost = deque(items), {}
+    flying: dict[Future[Any], list[str]] = {}
+    arrivals: SimpleQueue[Future[Any]] = SimpleQueue()
+    seconds = _BATCH_SECONDS
+    try:
+        while waiting or flying:
+            while waiting and len(flying) < window:
+                size = max(int(min(_BATCH_SECONDS / seconds, len(waiting) / window)), 1)
+                keys = [waiting.popleft() for _ in range(size)]
+                future = submit({key: items[key] for key in keys})
+                flying[future] = keys
+                future.add_done_callback(arrivals.put)
+            keys = flying.pop(future := arrivals.get())
+            if error := future.exception():
+                lost |= dict.fromkeys(keys, Failure.of(error))
+            else:
+                rows, latest = future.result()
+                seconds = max(latest, seconds / 2, 1e-5)
+                keep(rows)
+    finally:
+        for future in flying:
+            future.cancel()
+    return lost
+
+
+@contextmanager
+def _local() -> Iterator[tuple[Submit, int]]:
+    """Loky's processes need no `__main__` guard, work in notebooks, and stay warm for the next call."""
+    from joblib.externals.loky import get_reusable_executor
+
+    pool = partial(get_reusable_executor, cores(), timeout=30, env=_ONE_THREAD)  # renewed if a worker has died
+    try:
+        yield (lambda *call: pool().submit(*call)), 2 * cores()
+    except BaseException:
+        pool().shutdown(kill_workers=True)
+        raise
+
+
+@contextmanager
+def _remote(executor: Any) -> Iterator[tuple[Submit, int]]:
+    if isinstance(executor, str):
+        with _dask_client(executor) as client, _remote(client) as connection:
+            yield connection
+    elif hasattr(executor, "get_executor"):
+        yield executor.get_executor(pure=False).submit, _REMOTE_WINDOW
+    elif hasattr(executor, "submit"):
+        yield executor.submit, _REMOTE_WINDOW
+    else:
+        raise ProblemError(f"executor: should be an executor or a Dask scheduler's address, not {executor!r}")
+
+
+def _dask_client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ProblemError("executor: a scheduler's address needs Dask; install trussopt[dask]") from None
+    try:
+        return Client(address, set_as_default=False, timeout=10)
+    except (OSError, ValueError) as error:
+        raise ProblemError(f"executor: no Dask scheduler answers at {address}: {error}") from None
