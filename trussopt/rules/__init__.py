@@ -1,0 +1,5 @@
+"""Rule sets: solve a family of problems once, then answer each of its members at once."""
+
+from .family import Family
+
+__all__ = ["Family"]

@@ -1,0 +1,166 @@
+"""A family: a problem with named parameters, in which any number may be arithmetic on them."""
+
+import keyword
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, ValidationError, model_validator
+
+from ..model import Problem, ProblemError
+from ..model.errors import suggestion
+from ..model.table import Table, explain
+from ..model.units import Number
+from .arithmetic import RESERVED, evaluated, names_in
+
+Values = dict[str, float]
+MAX_PARAMETERS = 20
+# The keys of a problem whose strings are words, so that a load case may share its name with a parameter.
+_WORDS = {"name", "case", "fix", "axes", "axis", "check", "shape", "buckling", "curve", "braced", "code"}
+_WORDS |= {"material", "catalogue", "units"}
+
+
+class Parameter(Table):
+    """A `range`, sampled evenly on its `scale`, or a list of `values`. A bare pair is a range."""
+
+    range: tuple[Number, Number] | None = None
+    scale: Literal["linear", "log"] = "linear"
+    values: Annotated[tuple[Number, ...], Field(min_length=1)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_range(cls, data: Any) -> Any:
+        if isinstance(data, dict | Parameter):
+            return data
+        if not isinstance(data, list | tuple) or len(data) != 2:
+            raise ValueError("should be a range such as [10, 30], or a list such as {values = [4, 6, 8]}")
+        return {"range": data}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Parameter":
+        self.one_of("range", "values")
+        low, high = self.range or (1, 2)
+        if low >= high:
+            fault = "is empty" if low == high else "is reversed"
+            raise ValueError(f"the range [{low:g}, {high:g}] {fault}; it runs from a low value to a higher one")
+        if self.scale == "log" and low <= 0:
+            raise ValueError("a log scale needs a range above zero")
+        return self
+
+    def at(self, share: float) -> float:
+        """The value `share` of the way through, from 0 to 1."""
+        if not self.range:
+            assert self.values
+            return self.values[min(int(share * len(self.values)), len(self.values) - 1)]
+        low, high = self.range
+        return float(low * (high / low) ** share if self.scale == "log" else low * (1 - share) + high * share)
+
+
+def _substituted(item: Any, value_of: Callable[[str], Any], path: str = "") -> Any:
+    if isinstance(item, Mapping):
+        return {
+            key: part
+            if key in _WORDS and not path.endswith("factors") and (isinstance(part, str) or key == "units")
+            else _substituted(part, value_of, f"{path}.{key}")
+            for key, part in item.items()
+        }
+    if isinstance(item, list | tuple):
+        if path.endswith((".fix", ".axes")):
+            return item
+        return [_substituted(part, value_of, f"{path}[{index}]") for index, part in enumerate(item)]
+    try:
+        return value_of(item) if isinstance(item, str) else item
+    except ValueError as error:
+        raise ProblemError(f"{path[1:]}: {error}") from None
+
+
+@dataclass(frozen=True, init=False)
+class Family:
+    """Problems that differ by `parameters`.
+
+    `template` is a problem document with formulas in it, or a function that takes the parameters by name and returns
+    a problem.
+    """
+
+    template: Mapping[str, Any] | Callable[..., Any]
+    parameters: dict[str, Parameter]
+
+    def __init__(self, template: Mapping[str, Any] | Callable[..., Any], parameters: Mapping[str, Any]) -> None:
+        if not isinstance(parameters, Mapping) or not 0 < len(parameters) <= MAX_PARAMETERS:
+            raise ProblemError(f"parameters: a family needs a table of 1 to {MAX_PARAMETERS}, such as span = [10, 30]")
+        vars(self).update(
+            template=template, parameters={name: _parameter(name, parameters[name]) for name in parameters}
+        )
+        self.problem(self.middle)
+        if isinstance(template, Mapping):
+            used: set[str] = set()
+            _substituted(template, lambda text: used.update(names_in(text)))
+            for name in sorted(set(parameters) - used):
+                raise ProblemError(f"parameters.{name}: nothing in the problem uses it")
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any]) -> "Family":
+        """From a problem document with a `parameters` table."""
+        if not isinstance(document, Mapping):
+            raise ProblemError(f"a family is a table of keys and values, not {type(document).__name__}")
+        return cls({key: part for key, part in document.items() if key != "parameters"}, document.get("parameters", {}))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document. Of a function, only the name is recorded."""
+        ranges = {name: one.model_dump(mode="json", exclude_defaults=True) for name, one in self.parameters.items()}
+        if isinstance(self.template, Mapping):
+            return {"parameters": ranges, **self.template}
+        return {"parameters": ranges, "function": getattr(self.template, "__name__", type(self.template).__name__)}
+
+    @property
+    def middle(self) -> Values:
+        return {name: parameter.at(0.5) for name, parameter in self.parameters.items()}
+
+    def problem(self, values: Mapping[str, float] | None = None, /, **named: float) -> Problem:
+        """The member with these values, which may lie outside the ranges."""
+        given = {**(values or {}), **named}
+        for name in sorted(given.keys() - self.parameters.keys()):
+            raise ProblemError(f"parameters: unknown parameter {name!r}; {suggestion(name, self.parameters)}")
+        for name in sorted(self.parameters.keys() - given.keys()):
+            raise ProblemError(f"parameters.{name}: needs a value")
+        try:
+            if isinstance(self.template, Mapping):
+                made = _substituted(self.template, lambda text: evaluated(text, given))
+            else:
+                made = self.template(**{name: self._typed(name, value) for name, value in given.items()})
+            return made if isinstance(made, Problem) else Problem.from_dict(made)
+        except ProblemError as error:
+            where = ", ".join(f"{name} = {value:g}" for name, value in given.items())
+            raise ProblemError(f"{error} (with {where})") from None
+
+    def _typed(self, name: str, value: float) -> float:
+        """Listed whole numbers reach a function as integers, so that it can count with them."""
+        return int(value) if self.parameters[name].values and value % 1 == 0 else value
+
+    def sample(self, count: int, seed: int = 0) -> list[Values]:
+        """Values spread evenly through the ranges. A longer sample starts with the shorter one."""
+        from scipy.stats import qmc
+
+        shares = qmc.Halton(len(self.parameters), rng=seed).random(count)
+        return [
+            {name: parameter.at(share) for (name, parameter), share in zip(self.parameters.items(), row, strict=True)}
+            for row in shares
+        ]
+
+    def grid(self, steps: int) -> list[Values]:
+        """Every combination of each listed value and `steps` values of each range, ends included."""
+        axes = [dict.fromkeys(one.values or map(one.at, np.linspace(0, 1, steps))) for one in self.parameters.values()]
+        return [dict(zip(self.parameters, row, strict=True)) for row in product(*axes)]
+
+
+def _parameter(name: Any, given: Any) -> Parameter:
+    if not (isinstance(name, str) and name.isascii() and name.isidentifier()):
+        raise ProblemError(f"parameters: {name!r} is not a name; use letters, digits and _, starting with a letter")
+    if keyword.iskeyword(name) or name in RESERVED:
+        raise ProblemError(f"parameters: {name!r} has a meaning of its own in formulas; choose another name")
+    try:
+        return Parameter.model_validate(given)
+    except ValidationError as error:
+        raise explain(error, f"parameters.{name}") from None
