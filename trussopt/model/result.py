@@ -1,27 +1,51 @@
 """What `optimize` returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal
 
 from .design import Design
 from .problem import Problem
+from .text import Rows, aligned, figure, plain
 from .verdict import Verdict
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 FORMAT = 1
-Status = Literal["ok", "infeasible", "not_found"]
+Status = Literal["ok", "infeasible", "not_found", "failed"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """The outcome of one problem. Only status "ok" carries a design, and it has passed `check`."""
+    """The outcome of one problem. Status "ok" means that its design has passed `check`.
+
+    `optimize` gives a design with no other status. "failed" is for a design of the user's own, from `Result.of`.
+    """
 
     problem: Problem
     status: Status
     design: Design | None = None
     verdict: Verdict | None = None
     proposer: str | None = None  # where the design's candidate came from
-    reason: str = ""  # why there is no design
+    reason: str = ""  # why the status is not "ok"
     notes: tuple[str, ...] = ()
+    alternatives: tuple["Result", ...] = ()  # the other points of the trade-off between weight and joints
+
+    @staticmethod
+    def of(problem: Problem, design: Design | Mapping[str, Any]) -> "Result":
+        """Any design, checked, so that it can be drawn and saved. Its status is "ok" or "failed"."""
+        from ..report.document import checked
+
+        return checked(problem, design)
+
+    @staticmethod
+    def from_dict(document: Mapping[str, Any]) -> "Result":
+        """The inverse of `to_dict`. The design is checked again, and no stored force or weight is believed."""
+        from ..report.document import restored
+
+        return restored(document)
 
     @property
     def weight(self) -> float | None:
@@ -37,29 +61,48 @@ class Result:
             "proposer": self.proposer,
             "reason": self.reason,
             "notes": list(self.notes),
+            "alternatives": [
+                {"weight": other.weight, "proposer": other.proposer, **other.design.to_dict()}
+                for other in self.alternatives
+                if other.design
+            ],
             "problem": self.problem.to_dict(),
         }
 
-    def summary(self) -> list[tuple[str, str]]:
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .json, .svg, .png, .csv, .dxf or .html file, whole or not at all."""
+        from ..report import save
+
+        save(self, path)
+
+    def plot(self, ax: "Axes | None" = None, *, combination: str | None = None) -> "Axes":
+        """Draw with Matplotlib, on `ax` or in a new figure. By default it shows the hardest-working combination."""
+        from ..report import draw, plot
+
+        return plot(draw(self, combination), ax)
+
+    def measures(self) -> Rows:
+        """The weight and size of the design, if there is one."""
+        if self.design is None or self.verdict is None:
+            return []
+        weight = plain(f"{figure(self.verdict.weight, 6)} {self.problem.weight_unit}")
+        count = len(self.design.members)
+        return [
+            ("weight" if self.problem.material.density else "volume", weight),
+            ("truss", f"{self.design.joint_count} joints, {count} member{'s' * (count > 1)}"),
+        ]
+
+    def summary(self) -> Rows:
         """Rows of (label, text) for a person to read."""
         rows = [("problem", self.problem.name)] if self.problem.name else []
-        rows.append(("status", self.status))
-        if self.design is None or self.verdict is None:
-            return rows + [("reason", self.reason)] + [("note", note) for note in self.notes]
-        verdict = self.verdict
-        rows.append(
-            (
-                "weight" if self.problem.material.density else "volume",
-                f"{verdict.weight:.6g} {self.problem.weight_unit}",
-            )
-        )
-        rows.append(("truss", f"{self.design.joint_count} joints, {len(self.design.members)} members"))
-        rows.append(("limits used", ", ".join(f"{limit} {use:.0%}" for limit, use in verdict.uses.items())))
-        if verdict.load_factor:
-            rows.append(("first failure", f"at {verdict.load_factor:.3g} × the loads"))
-        if verdict.restraints:
-            rows.append(("hold sideways", f"joints {', '.join(map(str, verdict.restraints))}"))
-        return [*rows, ("not checked", ", ".join(verdict.not_checked)), *(("note", note) for note in self.notes)]
+        rows += [("status", self.status), *self.measures()]
+        rows += [("reason", self.reason)] if self.verdict is None else self.verdict.findings()
+        return [(label, plain(text)) for label, text in (*rows, *(("note", note) for note in self.notes))]
 
     def __repr__(self) -> str:
-        return "\n".join(f"{label:<14}{text}" for label, text in self.summary())
+        return aligned(self.summary())
+
+    def _repr_svg_(self) -> str:
+        from ..report import draw, svg
+
+        return svg(draw(self))

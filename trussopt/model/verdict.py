@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .arrays import Floats
+from .text import Rows, aligned, figure, plain, some
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
     """A design's analysis against its problem, in the problem's units. True when the design passed.
 
@@ -40,7 +41,22 @@ class Verdict:
         }
         return {key: list(value) if isinstance(value, tuple) else value for key, value in vars(self).items()} | tables
 
-    def __str__(self) -> str:
-        lines = ["passed" if self.ok else "failed", *self.faults, f"weight {self.weight:.6g}"]
-        lines += [f"{limit}: {use:.1%}" for limit, use in self.uses.items()]
-        return "\n".join([*lines, f"not checked: {', '.join(self.not_checked)}"])
+    def findings(self) -> Rows:
+        """What broke, what came closest, and what is left for the engineer."""
+        rows = [("fault", plain(fault)) for fault in self.faults]
+        if overused := [member for member, use in enumerate(self.utilisations) if round(use, 6) > 1 and self.faults]:
+            rows.append(("over a limit", f"member{'s' * (len(overused) > 1)} {some(overused)}"))
+        if self.uses:
+            rows.append(("limits used", ", ".join(f"{limit} {use:.0%}" for limit, use in self.uses.items())))
+        if self.load_factor:
+            rows.append(("first failure", f"at {figure(self.load_factor, 3)} × the loads"))
+        if self.restraints:
+            rows.append(("hold sideways", f"joints {some(self.restraints)}"))
+        return [*rows, ("not checked", ", ".join(self.not_checked))]
+
+    def summary(self) -> Rows:
+        """Rows of (label, text) for a person to read."""
+        return [("check", "passed" if self.ok else "failed"), ("weight", figure(self.weight, 6)), *self.findings()]
+
+    def __repr__(self) -> str:
+        return aligned(self.summary())
