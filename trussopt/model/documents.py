@@ -57,14 +57,14 @@ def read_document(path: AnyPath) -> dict[str, Any]:
     with naming(path):
         if suffix not in MAX_BYTES:
             raise ProblemError(f"the name should end in one of {', '.join(MAX_BYTES)}")
-        document = _parse(read_text(path, MAX_BYTES[suffix]), suffix)
+        document = parse(read_text(path, MAX_BYTES[suffix]), suffix)
         if not isinstance(document, dict) or not document:
             raise ProblemError("should hold a table of keys and values" if document else "is empty")
         _require_bounded(document)
         return document
 
 
-def _parse(text: str, suffix: str) -> Any:
+def parse(text: str, suffix: str) -> Any:
     try:
         if suffix == ".json":
             return json.loads(text, object_pairs_hook=_unique) if text.strip() else None

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from .documents import AnyPath
 from .errors import ProblemError
@@ -28,6 +28,10 @@ class Failure:
     """Stands in for the row of a job that raised, or that took its worker down."""
 
     reason: str
+    # So that a list of results can be read without asking which of them failed.
+    status: ClassVar[str] = "error"
+    weight: ClassVar[None] = None
+    design: ClassVar[None] = None
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":

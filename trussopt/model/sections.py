@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from os import PathLike
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from .catalogues import built_in
 from .table import Table
 from .units import Area, Inertia, Length, Number, Positive
 
@@ -14,6 +16,7 @@ IMPERFECTIONS = {"a0": 0.13, "a": 0.21, "b": 0.34, "c": 0.49, "d": 0.76}  # EN 1
 MAX_SECTIONS = 2000
 MIN_AREA_SHARE = 1e-4  # of the largest area, where a stable design has no stated least area
 _HSS_DESIGN_WALL = 0.93  # AISC 360 B4.2
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,8 @@ class Section(Table):
     wall: Length | None = None
     area: Area | None = None
     inertia: Inertia | None = None
-    curve: Curve | None = None
-    standard: Literal["en10210", "a500"] | None = None
+    curve: Annotated[Curve, _ANY_CASE] | None = None
+    standard: Annotated[Literal["en10210", "a500"], _ANY_CASE] | None = None
 
     @model_validator(mode="after")
     def _one_shape(self) -> "Section":
@@ -110,15 +113,31 @@ def wall_is_slender(width_over_wall: float, round_: bool, code: str, stiffness_o
 
 
 def _rows(catalogue: Any) -> Any:
-    if isinstance(catalogue, str):
-        raise ValueError("named catalogues are not available yet; list the sections")
-    return catalogue
+    """Writes out each built-in name and CSV file, whether it stands alone or in a list of sections."""
+    entries = [catalogue] if isinstance(catalogue, str | PathLike) else catalogue
+    if not isinstance(entries, list | tuple) or len(entries) > MAX_SECTIONS:
+        return entries
+    rows: list[Any] = []
+    for entry in entries:
+        if is_catalogue_file(entry):
+            from .catalogue_file import read_catalogue  # it builds on Section
+
+            rows += read_catalogue(entry)
+        else:
+            rows += built_in(entry) if isinstance(entry, str) else [entry]
+        if len(rows) > MAX_SECTIONS:
+            raise ValueError(f"takes at most {MAX_SECTIONS} sections")
+    return rows
+
+
+def is_catalogue_file(entry: Any) -> bool:
+    return isinstance(entry, str | PathLike) and str(entry).lower().endswith((".csv", ".tsv"))
 
 
 class Sections(Table):
     """The sections that members may take: one shape in any size, listed areas, or a catalogue."""
 
-    shape: Literal["round", "square", "tube"] | None = None
+    shape: Annotated[Literal["round", "square", "tube"], _ANY_CASE] | None = None
     diameter_over_wall: Annotated[Number, Field(ge=2)] | None = None
     inertia_ratio: Positive | None = None
     min_area: Area | None = None

@@ -1,0 +1,137 @@
+"""The commands that take one problem."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import trussopt
+
+from ..io.loading import read_design, read_source
+from ..model import Problem, ProblemError, Result
+from ..model.documents import naming
+from ..model.text import Rows
+from . import options
+from .options import Effort, changes_of, require_safe
+from .tables import print_details
+from .terminal import optimizing, print_rows, tell
+
+_DEMO = {
+    "name": "Cantilever, 4 m",
+    "units": {"length": "m", "force": "kN"},
+    "material": {"tension": "160 MPa", "compression": "100 MPa", "density": 7850},
+    "self_weight": False,
+    "supports": [{"at": [0, 0]}, {"at": [0, 1.5]}],
+    "loads": [{"at": [4, 0.75], "force": [0, -100]}],
+    "max_joints": 8,
+}
+_NEED_MEMBERS = (".csv", ".dxf")
+
+
+def optimize(
+    file: options.ProblemFile,
+    outputs: options.Outputs = None,
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    effort: options.EffortLevel = Effort.normal,
+    time_limit: options.TimeLimit = None,
+    proposers: options.Proposers = None,
+    rules: options.Rules = None,
+    bound: Annotated[bool, typer.Option("--bound", help="Also prove how much lighter any truss could be.")] = False,
+    details: Annotated[bool, typer.Option("--details", help="List the members and reactions.")] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find the lightest truss that passes every check."""
+    source = read_source(file, changes_of(settings))
+    problem = source.problem()
+    _require_outputs(outputs or [], [*source.files, *([Path(rules)] if rules else [])])
+    result = _optimized(
+        problem, seed=seed, effort=effort.value, time_limit=time_limit, proposers=proposers or None, rules=rules
+    )
+    _deliver(replace(result, notes=(*source.notes, *result.notes)), outputs or [], as_json, details, bound)
+
+
+def check(
+    file: options.ProblemFile,
+    design_file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[DESIGN]", help="A result, a table of joints, members and sizes, or a saved .dxf."),
+    ] = None,
+    outputs: options.Outputs = None,
+    settings: options.Settings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Analyse any design against a problem. A result file or another tool's model holds both."""
+    source = read_source(file, changes_of(settings))
+    problem = source.problem()
+    _require_outputs(outputs or [], [*source.files, design_file or file])
+    design, notes = read_design(design_file, problem) if design_file else (source.design, [])
+    with naming(design_file or file):
+        if design is None:
+            raise ProblemError("is a valid problem, but has no sizes to check; name a design file after it")
+        result = Result.of(problem, design)
+    _deliver(replace(result, notes=(*source.notes, *notes)), outputs or [], as_json, details=True)
+
+
+def demo(outputs: options.Outputs = None, as_json: options.AsJson = False) -> None:
+    """Design a small cantilever and draw it in truss.svg."""
+    outputs = outputs or [Path("truss.svg")]
+    _require_outputs(outputs, [])
+    _deliver(_optimized(Problem.from_dict(_DEMO)), outputs, as_json)
+
+
+def schema() -> None:
+    """Print the JSON Schema of a problem file, for editors."""
+    from ..io.schema import json_schema
+
+    print(json.dumps(json_schema(), indent=1))
+
+
+def _require_outputs(outputs: list[Path], inputs: list[Path]) -> None:
+    from ..report import require_format
+
+    for output in outputs:
+        require_format(output)
+    require_safe(outputs, inputs)
+
+
+def _optimized(problem: Problem, **choices: Any) -> Result:
+    with optimizing(problem.weight_unit) as progress:
+        return trussopt.optimize(problem, progress=progress, **choices)
+
+
+def _deliver(result: Result, outputs: list[Path], as_json: bool, details: bool = False, bound: bool = False) -> None:
+    """Files come first, and one that fails does not stop the others, since the run may have been long."""
+    rows, status = [], int(result.status != "ok")
+    for output in outputs:
+        if result.design is None and output.suffix.lower() in _NEED_MEMBERS:
+            rows.append(("not written", f"{output}, as there is no design"))
+            continue
+        try:
+            with naming(output):
+                result.save(output)
+            rows.append(("wrote", str(output)))
+        except ProblemError as error:
+            tell(f"error: {error}")
+            status = 2
+    lowest, proof = _bound(result) if bound else (None, [])
+    if as_json:
+        print(json.dumps(result.to_dict() | ({"lower_bound": lowest} if bound else {})))
+    else:
+        print_rows([*result.summary(), *proof, *rows])
+        if details:
+            print_details(result)
+    raise typer.Exit(status)
+
+
+def _bound(result: Result) -> tuple[float | None, Rows]:
+    try:
+        lowest = trussopt.lower_bound(result.problem)
+    except ProblemError as error:
+        return None, [("lower bound", f"none: {error}")]
+    text = f"{lowest:.6g} {result.problem.weight_unit}"
+    if result.weight and lowest:
+        text += f"; this design is at most {max(result.weight / lowest - 1, 0):.1%} above the lightest possible"
+    return lowest, [("lower bound", text)]

@@ -1,0 +1,142 @@
+"""One way in for every kind of file: it becomes a problem document, and the files that it names are read."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..model import Design, Problem, ProblemError, Result
+from ..model.documents import AnyPath, naming, read_document
+from ..model.result import FORMAT
+from ..model.sections import is_catalogue_file
+from .edits import edited
+
+
+class FileNote(UserWarning):
+    """Something in a file was merged, skipped or converted on the way in."""
+
+
+@dataclass
+class Source:
+    """What a file holds, with the drawings that it names written out."""
+
+    path: Path
+    document: dict[str, Any]
+    design: Mapping[str, Any] | None = None  # a result file or another tool's model has sizes too
+    notes: list[str] = field(default_factory=list)
+    drawings: list[Path] = field(default_factory=list)
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that the problem depends on."""
+        return [self.path, *self.drawings, *map(Path, filter(is_catalogue_file, _catalogue_entries(self.document)))]
+
+    def problem(self) -> Problem:
+        with naming(self.path):
+            if "parameters" in self.document:
+                raise ProblemError("parameters: this is a family of problems; use trussopt sweep or trussopt rules")
+            return Problem.from_dict(self.document)
+
+
+def load(path: AnyPath, changes: Mapping[str, Any] | None = None) -> Problem:
+    """The problem in a TOML, JSON or YAML file, a result file, or a TrussMe or slientruss3d model.
+
+    `changes` replaces values by their paths, as in {"limits.deflection": "40 mm"}.
+    """
+    source = read_source(path, changes)
+    _warn(source.notes)
+    return source.problem()
+
+
+def load_result(path: AnyPath) -> Result:
+    """A saved result. Its design is checked again."""
+    with naming(path):
+        return Result.from_dict(read_document(path))
+
+
+def load_design(path: AnyPath, problem: Problem) -> Design:
+    """The design in a result file, a DXF file from `Result.save`, or a table of joints, members and sizes."""
+    design, notes = read_design(path, problem)
+    _warn(notes)
+    return design
+
+
+def _warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        warnings.warn(note, FileNote, stacklevel=3)
+
+
+def read_design(path: AnyPath, problem: Problem) -> tuple[Design, list[str]]:
+    with naming(path):
+        if Path(path).suffix.lower() == ".dxf":
+            from .drawn import drawn_design
+
+            return drawn_design(Path(path), problem)
+        document = read_document(path)
+        _require_same_length_unit(document, problem)
+        return Design.from_dict(_with_design(document)), []
+
+
+def _with_design(document: dict[str, Any]) -> dict[str, Any]:
+    if document.get("format", FORMAT) != FORMAT:
+        raise ProblemError(f"format: this version of trussopt reads format {FORMAT}, not {document['format']!r:.20}")
+    if document.get("status") in ("infeasible", "not_found"):
+        raise ProblemError(f"holds no design: its status is {document['status']}")
+    return document
+
+
+def _require_same_length_unit(document: Mapping[str, Any], problem: Problem) -> None:
+    if "problem" in document:
+        own = Problem.from_dict(document["problem"]).units
+        if own.si(length=1) != problem.units.si(length=1):
+            raise ProblemError(f"its lengths are in {own.length}, but the problem's are in {problem.units.length}")
+
+
+def read_source(path: AnyPath, changes: Mapping[str, Any] | None = None) -> Source:
+    with naming(path):
+        source = _recognised(Path(path))
+        source.document = locate_catalogues(edited(source.document, changes or {}), source.path.parent)
+        if any(map(names_drawing, map(source.document.get, ("truss", "region")))):
+            from .drawn import with_drawings
+
+            source.document, notes, source.drawings = with_drawings(source.document, source.path.parent)
+            source.notes += notes
+        return source
+
+
+def names_drawing(value: Any) -> bool:
+    return isinstance(value, str) or (isinstance(value, Mapping) and "dxf" in value)
+
+
+def _recognised(path: Path) -> Source:
+    """Other tools' models are told from ours by their keys."""
+    if path.suffix.lower() == ".dxf":
+        raise ProblemError(f'a drawing has no loads; name it in a problem file, as in truss = "{path.name}"')
+    document = None if path.suffix.lower() == ".trs" else read_document(path)
+    if document is None or {"materials", "joints", "members"} <= document.keys():
+        from .trussme import read_trs, trussme_model
+
+        return Source(path, *trussme_model(document or read_trs(path)))
+    if {"joint", "force", "member"} <= document.keys():
+        from .slientruss import slientruss_model
+
+        return Source(path, *slientruss_model(document))
+    if isinstance(document.get("problem"), dict) and not document.keys() & Problem.model_fields.keys():
+        return Source(path, document["problem"], _with_design(document) if document.get("members") else None)
+    return Source(path, {key: value for key, value in document.items() if key != "$schema"})
+
+
+def _catalogue_entries(document: Mapping[str, Any]) -> list[Any]:
+    sections = document.get("sections")
+    entries = sections.get("catalogue") if isinstance(sections, Mapping) else None
+    return entries if isinstance(entries, list) else [entries]
+
+
+def locate_catalogues(document: Mapping[str, Any], folder: AnyPath) -> dict[str, Any]:
+    """The document with its catalogue files found from `folder`, and not from the working directory."""
+    entries = _catalogue_entries(document)
+    if not any(map(is_catalogue_file, entries)):
+        return dict(document)
+    located = [str(Path(folder, entry).absolute()) if is_catalogue_file(entry) else entry for entry in entries]
+    return edited(document, {"sections.catalogue": located})

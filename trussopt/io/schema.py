@@ -1,0 +1,47 @@
+"""The JSON Schema of a problem file, for editors. It is derived from the models that validate one."""
+
+from typing import Any
+
+from ..model import Problem
+from ..model.materials import PRESETS
+from .drawn import DrawingOptions
+
+_TEXT = {"type": "string"}
+
+
+def json_schema() -> dict[str, Any]:
+    """Editors check keys and shapes with it. Units and consistency are checked on loading."""
+    schema = _for_people(Problem.model_json_schema())
+    keys, tables = schema["properties"], {name: table["properties"] for name, table in schema["$defs"].items()}
+    drawing = _for_people(DrawingOptions.model_json_schema())["properties"]
+    _allow(drawing, "layers", _TEXT)
+    tables["Truss"] |= drawing
+    tables["Region"] |= drawing
+    schema["$defs"]["Truss"]["anyOf"] = [{"required": schema["$defs"]["Truss"].pop("required")}, {"required": ["dxf"]}]
+    _allow(keys, "material", _TEXT | {"examples": list(PRESETS)})
+    _allow(keys, "truss", _TEXT)
+    _allow(keys, "region", _TEXT)
+    _allow(tables["Limits"], "deflection", {"type": ["number", "string"]})
+    _allow(tables["Support"], "fix", {"type": "array", "items": _TEXT})
+    _allow(tables["Deflection"], "axes", {"type": "array", "items": _TEXT})
+    rows = {"type": "array", "items": {"anyOf": [_TEXT, {"$ref": "#/$defs/Section"}]}}
+    tables["Sections"]["catalogue"] = {"anyOf": [_TEXT | {"examples": ["CHS", "SHS", "HSS round", "HSS square"]}, rows]}
+    keys["$schema"] = _TEXT
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "trussopt problem", **schema}
+
+
+def _allow(keys: dict[str, Any], key: str, alternative: dict[str, Any]) -> None:
+    keys[key] = {"anyOf": [*keys[key].get("anyOf", [keys[key]]), alternative]}
+
+
+def _for_people(schema: Any) -> Any:
+    """Any number may be a string such as "355 MPa". Generated titles and null defaults only clutter a tooltip."""
+    if isinstance(schema, list):
+        return list(map(_for_people, schema))
+    if not isinstance(schema, dict):
+        return schema
+    names = {"gt": "exclusiveMinimum", "ge": "minimum", "le": "maximum"}
+    kept = {
+        names.get(key, key): _for_people(part) for key, part in schema.items() if key != "title" and part is not None
+    }
+    return kept | {"type": ["number", "string"]} if kept.get("type") == "number" else kept

@@ -1,0 +1,179 @@
+"""Models saved by TrussMe, as JSON or .trs. They are in SI units, with y up and self-weight on."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from ..model import ProblemError
+from ..model.arrays import Floats
+from ..model.documents import MEGABYTE, read_text
+from ..model.errors import suggestion
+from ..model.parts import MAX_JOINTS, MAX_MEMBERS
+from ..model.units import STANDARD_GRAVITY
+from .foreign import Foreign, Imported, shared, supports_of
+
+MAX_TRS_BYTES = 16 * MEGABYTE
+_Vector = tuple[float, float, float]
+_SETTINGS = "# trussx "
+
+
+class _Material(Foreign):
+    name: str
+    density: float
+    elastic_modulus: float
+    yield_strength: float
+
+
+class _Joint(Foreign):
+    coordinates: _Vector
+    translation: tuple[bool, bool, bool]  # true means held
+    loads: _Vector = (0.0, 0.0, 0.0)
+
+
+class _Shape(Foreign):
+    name: str
+    parameters: dict[str, Annotated[float, Field(gt=0, lt=1e9)]]
+
+
+class _Member(Foreign):
+    begin_joint: int
+    end_joint: int
+    material: str
+    shape: _Shape
+
+
+class _Buckling(Foreign):
+    effective_length_factors: tuple[float, float]
+
+
+class _Settings(Foreign):
+    gravity: _Vector = (0.0, -STANDARD_GRAVITY, 0.0)
+    member_buckling: tuple[_Buckling, ...] = ()
+
+
+class _Model(Foreign):
+    materials: list[_Material]
+    joints: Annotated[list[_Joint], Field(min_length=2, max_length=MAX_JOINTS)]
+    members: Annotated[list[_Member], Field(min_length=1, max_length=MAX_MEMBERS)]
+    trussx: _Settings = _Settings()
+
+
+def read_trs(path: Path) -> dict[str, Any]:
+    """The same model in the form of TrussMe's JSON."""
+    model: dict[str, Any] = {"materials": [], "joints": [], "members": []}
+    for number, line in enumerate(read_text(path, MAX_TRS_BYTES).splitlines(), 1):
+        try:
+            _add_line(model, line.strip())
+        except (ValueError, LookupError, RecursionError):
+            raise ProblemError(f"line {number} is not a TrussMe S, J, M or L line: {line[:60]!r}") from None
+    return model
+
+
+def _add_line(model: dict[str, Any], line: str) -> None:
+    if line.startswith(_SETTINGS):
+        model["trussx"] = json.loads(line.removeprefix(_SETTINGS))
+    match line.partition("#")[0].split():
+        case []:
+            pass
+        case ["S", *values]:
+            model["materials"].append(dict(zip(_Material.model_fields, values[:4], strict=True)))
+        case ["J", x, y, z, *held]:
+            model["joints"].append({"coordinates": [float(x), float(y), float(z)], "translation": held})
+        case ["M", begin, end, material, shape, *sizes]:
+            section = {"name": shape, "parameters": dict(size.split("=") for size in sizes)}
+            model["members"].append({"begin_joint": begin, "end_joint": end, "material": material, "shape": section})
+        case ["L", joint, x, y, z] if joint.isdecimal():
+            model["joints"][int(joint)]["loads"] = [float(x), float(y), float(z)]
+        case _:
+            raise ValueError
+
+
+def trussme_model(document: dict[str, Any]) -> Imported:
+    model = _Model.parsed(document)
+    turn, notes = _orientation(model)
+    points, loads, held = (
+        np.array([getattr(joint, key) for joint in model.joints], float)
+        for key in ("coordinates", "loads", "translation")
+    )
+    truss = {
+        "joints": (points @ turn.T + 0.0).tolist(),
+        "members": [[member.begin_joint, member.end_joint] for member in model.members],
+    }
+    material, groups = _material_and_groups(model)
+    sections = [_section(member.shape, number) for number, member in enumerate(model.members)]
+    gravity = math.hypot(*model.trussx.gravity)
+    problem = {
+        "material": material,
+        "supports": supports_of((held @ turn.T).tolist()),
+        "loads": [
+            {"joint": i, "force": force} for i, force in enumerate((loads @ turn.T + 0.0).tolist()) if any(force)
+        ],
+        "self_weight": {"gravity": gravity} if gravity else False,
+        "sections": {"catalogue": list({section["name"]: section for section in sections}.values())},
+        "limits": {"buckling": "euler"},
+        "truss": truss | {"groups": groups},
+    }
+    notes.append("as in TrussMe, columns are perfect (euler); the catalogue is the model's own sections unless set")
+    return problem, truss | {"sections": [section["name"] for section in sections]}, notes
+
+
+def _orientation(model: _Model) -> tuple[Floats, list[str]]:
+    """(dim, 3): takes TrussMe's vectors to ours, whose last axis points up."""
+    gravity = np.array(model.trussx.gravity)
+    if np.count_nonzero(gravity) > 1:
+        raise ProblemError("trussx.gravity: should lie along one axis")
+    up = -np.sign(gravity) if gravity.any() else np.array([0.0, 1.0, 0.0])
+    across = [np.eye(3)[axis] for axis in np.flatnonzero(up == 0)]
+    turn = np.array([across[0], np.cross(up, across[0]), up])
+    for normal, along in (across[::-1], across):
+        depths = {joint.coordinates @ normal for joint in model.joints}
+        if len(depths) == 1 and all(joint.translation @ normal and not joint.loads @ normal for joint in model.joints):
+            turn = np.array([along, up])
+            break
+    axes = ", ".join("-" * int(row.sum() < 0) + "xyz"[np.abs(row).argmax()] for row in turn)
+    return turn, [] if "x, y, z".startswith(axes) else [f"coordinates are TrussMe's ({axes}), so that the last is up"]
+
+
+def _material_and_groups(model: _Model) -> tuple[dict[str, float], list[dict[str, Any]]]:
+    """A member that is stronger than the weakest, or has an effective length, gets a group of its own."""
+    by_name = {material.name: material for material in model.materials}
+    for number, member in enumerate(model.members):
+        if member.material not in by_name:
+            hint = suggestion(member.material, by_name)
+            raise ProblemError(f"members[{number}]: unknown material {member.material!r}; {hint}")
+    used = [by_name[member.material] for member in model.members]
+    stiffness, density = shared(((one.elastic_modulus, one.density) for one in used), "E or density")
+    weakest = min(one.yield_strength for one in used)
+    factors = [max(one.effective_length_factors) for one in model.trussx.member_buckling] or [1.0] * len(used)
+    if len(factors) != len(used):
+        raise ProblemError("trussx.member_buckling: needs one entry for each member")
+    groups = [
+        {"members": [i], "tension": one.yield_strength, "compression": one.yield_strength, "length_factor": factor}
+        for i, (one, factor) in enumerate(zip(used, factors, strict=True))
+        if (one.yield_strength, factor) != (weakest, 1)
+    ]
+    return {"tension": weakest, "E": stiffness, "density": density}, groups
+
+
+def _section(shape: _Shape, member: int) -> dict[str, Any]:
+    name = {"name": " ".join([shape.name, *(f"{key}={size:.10g}" for key, size in shape.parameters.items())])}
+    match shape.name, shape.parameters:
+        case "pipe", {"r": radius, "t": wall}:
+            return name | {"diameter": 2 * radius, "wall": wall}
+        case "bar", {"r": radius}:
+            return name | {"diameter": 2 * radius}
+        case "square", {"w": width, "h": depth}:
+            return name | {"width": width, "depth": depth}
+        case "box", {"w": width, "h": depth, "t": wall} if 2 * wall <= min(width, depth):
+            # Its corners are sharp, unlike those of a catalogue's hollow sections.
+            narrow, wide = sorted((width, depth))
+            bore, bore_wide = narrow - 2 * wall, wide - 2 * wall
+            inertia = (wide * narrow**3 - bore_wide * bore**3) / 12
+            return name | {"area": narrow * wide - bore * bore_wide, "inertia": inertia}
+        case "custom", {"area": area, "i1": first, "i2": second}:
+            return name | {"area": area, "inertia": min(first, second)}
+    raise ProblemError(f"members[{member}].shape: {name['name']!r} is not a TrussMe pipe, bar, square, box or custom")

@@ -1,0 +1,114 @@
+"""CSV tables as spreadsheets save them: any separator, a title above the header, units, decimal commas."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from .documents import MEGABYTE, AnyPath, read_text
+from .errors import ProblemError
+
+MAX_CSV_BYTES = 10 * MEGABYTE
+_HEADER_WITHIN = 50  # rows of the top
+_MAX_CELL = 200  # characters that are looked at for a number or a unit
+_HEADING = re.compile(r"(.+?)\s*(?:\(([^\W\d][^()]*)\)|\[([^\W\d][^\[\]]*)\]|[ _]((?:mm|cm|m|in|ft)\^?[24²⁴]?))")
+_NUMBER = re.compile(r"([-+]?[.,]?\d(?:[\d.,]|['’\s](?=\d{3}\b))*)([eE][-+]?\d+)?\s*([^\W\d].*)?")
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a decimal mark, or a thousands separator
+_WELL_FORMED = {
+    mark: re.compile(rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:[{other}'’\s]\d{{3}})+)(?:[{mark}]\d*)?")
+    for mark, other in (".,", ",.")
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    unit: str = ""
+
+    @classmethod
+    def of(cls, heading: str) -> "Column":
+        match = _HEADING.fullmatch(heading[:_MAX_CELL])
+        return cls(match[1], match[2] or match[3] or match[4]) if match else cls(heading)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[Column]
+    rows: dict[int, list[str]]  # by line number; each as long as `columns`
+    decimal_mark: str  # empty when nothing in the file shows which it is
+
+    def value(self, line: int, index: int) -> float | str:
+        """A cell as a number, as a quantity such as "48.3 mm", or else as its text."""
+        column, text = self.columns[index], self.rows[line][index]
+        match = _number_in(text)
+        if not match:
+            return text
+        digits, marks = match[1], _possible_marks(match[1])
+        mark = self.decimal_mark if _EITHER_WAY.fullmatch(digits) else marks[:1]
+        if not mark or mark not in marks or (_EITHER_WAY.fullmatch(digits) and mark not in digits):
+            raise ProblemError(
+                f"line {line}, {column.name}: {text!r} could mean more than one number; use one decimal mark "
+                "throughout and no thousands separator, and add a 0 to exactly three decimals"
+            )
+        number = float(re.sub(rf"[^-+\d{mark}]", "", digits).replace(mark, ".") + (match[2] or ""))
+        unit = match[3] or column.unit
+        return f"{number!r} {unit}" if unit else number
+
+
+def read_sheet(path: AnyPath, known: Callable[[str], bool], wanted: str, max_rows: int) -> Sheet:
+    """The table under the row that has the most `known` headings. `wanted` describes those for the error."""
+    text = read_text(path, MAX_CSV_BYTES)
+    try:
+        count, _, separator, top = max(
+            (
+                (sum(known(Column.of(cell).name) for cell in cells), -line, separator, line)
+                for separator in ",;\t|"
+                for line, cells in islice(_records(text, separator), _HEADER_WITHIN)
+            ),
+            key=lambda candidate: candidate[:2],
+            default=(0, 0, "", 0),
+        )
+        if not count:
+            raise ProblemError(f"no header row was found; it should name {wanted}")
+        rows = dict(islice((row for row in _records(text, separator, strict=True) if row[0] >= top), max_rows + 2))
+    except csv.Error as error:
+        raise ProblemError(f"is not valid CSV, perhaps for an unclosed quote: {error}") from None
+    header = rows.pop(top)
+    if not 0 < len(rows) <= max_rows:
+        raise ProblemError(f"should have from 1 to {max_rows:,} rows under its header")
+    for line, cells in rows.items():
+        if any(cells[len(header) :]):
+            raise ProblemError(f"line {line} has more cells than the header; is {separator!r} also inside a value?")
+    rows = {line: (cells + [""] * len(header))[: len(header)] for line, cells in rows.items() if cells != header}
+    return Sheet([Column.of(heading) for heading in header], rows, _decimal_mark(rows, separator))
+
+
+def _records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    for record in reader:
+        cells = [cell.strip() for cell in record]
+        if strict and any(separator in cell and "\n" in cell for cell in record):
+            raise csv.Error(f"a cell runs on to line {reader.line_num}")
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield reader.line_num, cells
+
+
+def _number_in(text: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(text.replace("\N{MINUS SIGN}", "-")) if len(text) <= _MAX_CELL else None
+
+
+def _possible_marks(digits: str) -> str:
+    return "".join(mark for mark, form in _WELL_FORMED.items() if form.fullmatch(digits))
+
+
+def _decimal_mark(rows: dict[int, list[str]], separator: str) -> str:
+    """The one that the file's numbers show, or else the one that goes with its separator."""
+    numbers = filter(None, map(_number_in, {cell for cells in rows.values() for cell in cells}))
+    shown = {_possible_marks(number[1]) for number in numbers} & {".", ","}
+    if shown:
+        return shown.pop() if len(shown) == 1 else ""
+    return "" if separator == ";" else "."
