@@ -46,8 +46,8 @@ class Verdict:
         rows = [("fault", plain(fault)) for fault in self.faults]
         if overused := [member for member, use in enumerate(self.utilisations) if round(use, 6) > 1 and self.faults]:
             rows.append(("over a limit", f"member{'s' * (len(overused) > 1)} {some(overused)}"))
-        if self.uses:
-            rows.append(("limits used", ", ".join(f"{limit} {use:.0%}" for limit, use in self.uses.items())))
+        if used := [f"{limit} {use:.0%}" for limit, use in self.uses.items() if not use < 0.005]:
+            rows.append(("limits used", ", ".join(used)))
         if self.load_factor:
             rows.append(("first failure", f"at {figure(self.load_factor, 3)} × the loads"))
         if self.restraints:

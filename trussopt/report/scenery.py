@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..mechanics.analysis import free_motions
-from ..model.arrays import Floats
+from ..model.arrays import Floats, Ints
 from ..model.geometry import holds, nearest_on_segment
 from ..model.parts import Support
 from ..model.text import figure, plain
@@ -14,7 +13,7 @@ from .shapes import Shape
 from .stage import Stage, corners, unit
 
 _FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]]
-_SUPPORT_HEIGHT = 19  # pixels
+_SUPPORT_HEIGHT = 22  # pixels
 _HATCH = 8  # pixels
 
 
@@ -98,50 +97,52 @@ def _held_directions(motions: Floats) -> Floats:
     return np.asarray(vectors.T[values > 0.5])
 
 
-def supports(stage: Stage) -> Iterator[Shape]:
-    """A pin at each fully held joint, and otherwise a roller for each held direction, on the side with most room."""
-    problem, dim, joints = stage.problem, stage.dim, stage.joints
-    height = _SUPPORT_HEIGHT * stage.pixel * max(stage.boldness, 0.55)
-    motions, shown = free_motions(problem, joints), np.zeros(len(joints), bool)
-    shown[stage.used if len(stage.members) else slice(None)] = True
-    walls: dict[int, Floats] = {}
-    for support in problem.supports:
-        held = np.flatnonzero(holds(support, joints, problem.tolerance) & shown).tolist()
+def _roomiest(stage: Stage, joints: Ints, axes: Floats, outwards: bool) -> Floats:
+    """For each joint, the first way along its `axes` (joints, choices, dim) that clears the members by 45°.
+
+    Each axis is tried first downwards or, with `outwards`, away from the middle of the truss.
+    """
+    lean = (axes * (stage.joints[joints, None] - stage.centre)).sum(2) * outwards - 1e-3 * stage.size * axes[:, :, -1]
+    preferred = np.where(lean[:, :, None] > 0, axes, -axes)
+    options = np.stack([preferred, -preferred], 2).reshape(len(joints), 2 * axes.shape[1], stage.dim)
+    directions, crowding = np.zeros(stage.joints.shape), []
+    for option in options.transpose(1, 0, 2):
+        directions[joints] = option
+        crowding.append(stage.crowding(directions)[joints].clip(min=0.71))
+    return np.asarray(options[np.arange(len(joints)), np.argmin(crowding, 0)])
+
+
+def _sides(stage: Stage) -> Iterator[tuple[Ints, Floats, bool]]:
+    """Joints, the side of each on which a symbol goes, and whether those symbols are rollers."""
+    dim, freedoms = stage.dim, stage.motions.any(2).sum(1)
+    spread = np.ptp(stage.joints[stage.held], axis=0)
+    on_a_wall = bool(spread[-1] > 0 and spread[:-1].min() <= 0.1 * spread[-1])
+    pinned = stage.held & (freedoms == 0)
+    for support in stage.problem.supports:
         if support.along or support.within:
-            walls |= dict.fromkeys(held, _outward(stage, support))
-        elif support.at and not held:
-            directions = np.array(support.directions(dim))
-            rolls = len(directions) < dim
+            joints = np.flatnonzero(pinned & holds(support, stage.joints, stage.problem.tolerance))
+            pinned[joints] = False
+            yield joints, np.tile(_outward(stage, support), (len(joints), 1)), False
+    joints, axes = np.flatnonzero(pinned), np.eye(dim)[[int(spread[:-1].argmin()) if on_a_wall else -1, *range(dim)]]
+    yield joints, _roomiest(stage, joints, np.tile(axes, (len(joints), 1, 1)), on_a_wall), False
+    for nth in range(dim - 1):
+        joints = np.flatnonzero(stage.held & (freedoms > 0) & (dim - freedoms > nth))
+        axes = np.array([_held_directions(stage.motions[joint])[nth] for joint in joints]).reshape(-1, 1, dim)
+        yield joints, _roomiest(stage, joints, axes, on_a_wall), True
+
+
+def supports(stage: Stage) -> Iterator[Shape]:
+    """A pin at each fully held joint, and otherwise a roller for each held direction. An unused support is pale."""
+    height = _SUPPORT_HEIGHT * stage.pixel * max(stage.boldness, 0.55)
+    for support in stage.problem.supports:
+        if support.at and not holds(support, stage.joints[stage.held], stage.problem.tolerance).any():
+            directions = np.array(support.directions(stage.dim))
+            rolls = len(directions) < stage.dim
             yield from _symbol("unused support", np.array(support.at), -directions[-1], height, stage.pixel, rolls)
-
-    held_joints = np.flatnonzero(shown & ~motions.any(2).all(1))
-    spread = np.ptp(joints[held_joints], axis=0) if len(held_joints) else np.zeros(dim)
-    on_a_wall = spread[-1] > 0 and spread[:-1].min() <= 0.1 * spread[-1]
-    pin_sides = np.eye(dim)[[spread[:-1].argmin() if on_a_wall else -1, *range(dim)]]
-    crowding: dict[bytes, Floats] = {}
-
-    def roomiest(joint: int, sides: Floats) -> Floats:
-        """The first side that clears the members by 45°, taking outer and lower sides first."""
-        lean = sides @ (joints[joint] - stage.centre) * on_a_wall - 1e-3 * stage.size * sides[:, -1]
-        signed = np.where(lean[:, None] > 0, sides, -sides)
-        options = np.stack([signed, -signed], 1).reshape(-1, dim)
-        for option in options:
-            if option.tobytes() not in crowding:
-                crowding[option.tobytes()] = stage.crowding(option)
-        return options[np.argmin([max(crowding[option.tobytes()][joint], 0.71) for option in options])]
-
-    placed = []
-    for joint in held_joints.tolist():
-        rolls = bool(motions[joint].any())
-        if rolls:
-            sides = [roomiest(joint, direction[None]) for direction in _held_directions(motions[joint])]
-        else:
-            sides = [walls[joint] if joint in walls else roomiest(joint, pin_sides)]
-        for side in sides:
-            placed.append((joint, side))
-            yield from _symbol("support", joints[joint], side, height, stage.pixel, rolls)
-    if placed:
-        stage.occupy(*map(np.array, zip(*placed, strict=True)))
+    for joints, sides, rolls in list(_sides(stage)) if stage.held.any() else ():
+        stage.occupy(joints, sides)
+        for point, side in zip(stage.joints[joints], sides, strict=True):
+            yield from _symbol("support", point, side, height, stage.pixel, rolls)
 
 
 def scale(stage: Stage, corner: Floats) -> Iterator[Shape]:

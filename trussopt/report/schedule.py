@@ -5,12 +5,17 @@ import io
 
 from ..mechanics.resistance import sizes_of
 from ..model import Design, Problem, Verdict
+from ..model.arrays import Floats
 from ..model.text import plain
 
 
 def _inert(name: str) -> str:
     """Text that no spreadsheet takes for a formula, even where it splits cells at semicolons."""
     return ";".join("'" * part.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) + part for part in plain(name).split(";"))
+
+
+def _without_noise(forces: Floats) -> Floats:
+    return forces * (abs(forces) > 1e-12 * abs(forces).max())
 
 
 def schedule(problem: Problem, design: Design, verdict: Verdict) -> bytes:
@@ -26,7 +31,10 @@ def schedule(problem: Problem, design: Design, verdict: Verdict) -> bytes:
         (f"area ({units.length}²)", sizes.area.tolist()),
         (f"length ({units.length})", lengths.tolist()),
         (f"{'weight' if problem.material.density else 'volume'} ({problem.weight_unit})", weights.tolist()),
-        *((f"force {name} ({units.force})", forces.tolist()) for name, forces in verdict.forces.items()),
+        *(
+            (f"force {name} ({units.force})", _without_noise(forces).tolist())
+            for name, forces in verdict.forces.items()
+        ),
         ("governing limit", verdict.governing or blank),
         ("utilisation", [round(use, 6) for use in verdict.utilisations] or blank),
     ]

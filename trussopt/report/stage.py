@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..mechanics.analysis import free_motions
 from ..model import Problem
-from ..model.arrays import Floats, Ints
+from ..model.arrays import Flags, Floats, Ints
 
 _ROOM = np.array([680.0, 440.0])  # pixels across and up for the truss and its surroundings
 # In sizes of the truss: surroundings are shown whole out to the first distance, and else cut off at the second.
@@ -41,7 +42,11 @@ class Stage:
     def __init__(self, problem: Problem, joints: Floats, members: Ints) -> None:
         self.problem, self.joints, self.members, self.dim = problem, joints, members, problem.dim
         self.used: Ints = np.flatnonzero(np.bincount(members.ravel(), minlength=len(joints)))
-        subject = np.vstack([joints[self.used] if len(members) else joints, problem.loading.points])
+        self.shown = np.full(len(joints), not len(members))
+        self.shown[self.used] = True
+        self.motions = free_motions(problem, joints)
+        self.held: Flags = self.shown & (self.motions.any(2).sum(1) < self.dim)
+        subject = np.vstack([joints[self.shown], problem.loading.points])
         self.low, self.high = subject.min(0), subject.max(0)
         self.centre: Floats = (self.low + self.high) / 2
         self.size = float(np.linalg.norm(self.high - self.low)) or 1.0
