@@ -1,6 +1,7 @@
 import csv
 import json
 from dataclasses import replace
+from functools import partial
 
 import ezdxf
 import numpy as np
@@ -8,7 +9,8 @@ import pytest
 
 from benchmarks.bench_report import lattice
 from tests.report.samples import HOSTILE, hostile, roof, tower, triangle
-from trussopt import ProblemError, Result
+from trussopt import ProblemError, Result, check
+from trussopt.io import load_design
 from trussopt.model.text import plain
 
 
@@ -139,6 +141,17 @@ def test_a_refused_save_leaves_the_old_file(name, message, tmp_path):
     with pytest.raises(ProblemError, match=message):
         Result(triangle().problem, "not_found").save(tmp_path / name)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    "make", [tower, lambda: triangle(units={"length": "fathom"}), *(partial(hostile, name) for name in HOSTILE)]
+)
+def test_a_dxf_read_back_checks_the_same(make, tmp_path):
+    result = make()
+    verdict = check(result.problem, load_design(saved(result, tmp_path / "truss.dxf"), result.problem))
+    assert verdict.ok
+    assert verdict.weight == pytest.approx(result.weight, rel=1e-12)
+    assert verdict.utilisations == pytest.approx(result.verdict.utilisations, rel=1e-9)
 
 
 def test_five_thousand_members_are_all_written(tmp_path):

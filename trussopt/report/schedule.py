@@ -9,9 +9,12 @@ from ..model.arrays import Floats
 from ..model.text import plain
 
 
-def _inert(name: str) -> str:
+def inert(name: str) -> str:
     """Text that no spreadsheet takes for a formula, even where it splits cells at semicolons."""
     return ";".join("'" * part.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) + part for part in plain(name).split(";"))
+
+
+_inert = inert
 
 
 def _without_noise(forces: Floats) -> Floats:
@@ -27,7 +30,7 @@ def schedule(problem: Problem, design: Design, verdict: Verdict) -> bytes:
         ("member", range(len(lengths))),
         ("start", design.members[:, 0].tolist()),
         ("end", design.members[:, 1].tolist()),
-        ("section", map(_inert, design.sections or blank)),
+        ("section", map(inert, design.sections or blank)),
         (f"area ({units.length}²)", sizes.area.tolist()),
         (f"length ({units.length})", lengths.tolist()),
         (f"{'weight' if problem.material.density else 'volume'} ({problem.weight_unit})", weights.tolist()),
@@ -40,7 +43,7 @@ def schedule(problem: Problem, design: Design, verdict: Verdict) -> bytes:
     ]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(_inert(heading) for heading, _ in columns)
+    writer.writerow(inert(heading) for heading, _ in columns)
     for row in zip(*(cells for _, cells in columns), strict=True):
         writer.writerow(f"{cell + 0.0:.10g}" if isinstance(cell, float) else cell for cell in row)
     return text.getvalue().encode("utf-8-sig")
