@@ -1,8 +1,12 @@
 """`optimize_many`: one `optimize` for each problem, on every core or on a cluster."""
 
+import hashlib
+import pickle
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from .. import __version__
@@ -12,6 +16,7 @@ from ..model.jobs import Failure, run_jobs
 from ..model.journal import job_key
 
 Wanted = Problem | Mapping[str, Any] | Callable[[], Problem]
+_DEFAULTS: dict[str, Any] = {"seed": 0, "effort": "normal", "time_limit": None, "proposers": None, "rules": None}
 
 
 def optimize_many(
@@ -49,21 +54,33 @@ def result_documents(
 def _each(solve: Callable[..., Any], problems: Iterable[Wanted], options: dict[str, Any], **where: Any) -> list[Any]:
     if isinstance(problems, Problem | Mapping | str):
         raise ProblemError("problems: should be a list of problems")
-    settings = _settings(options)
+    _require_known(options)
+    settings = _fingerprint(options) if where.get("journal") else None
     built = list(map(_built, problems))
     valid = {i: problem for i, problem in enumerate(built) if isinstance(problem, Problem)}
     # Files are read here and not by the workers, and a key covers all that decides its row.
-    keys = {i: job_key(problem.to_dict(), settings) if where.get("journal") else str(i) for i, problem in valid.items()}
+    keys = {i: job_key(problem.to_dict(), settings) if settings else str(i) for i, problem in valid.items()}
     rows = run_jobs(partial(solve, **options), {keys[i]: problem for i, problem in valid.items()}, **where)
     return [rows[keys[i]] if i in valid else failure for i, failure in enumerate(built)]
 
 
-def _settings(options: dict[str, Any]) -> dict[str, Any]:
-    """The options as JSON values. A bad one is refused once, and not in every row."""
-    defaults = {"seed": 0, "effort": "normal", "time_limit": None, "proposers": None, "rules": None}
-    for name in options.keys() - defaults.keys():
-        raise ProblemError(f"{name}: optimize_many takes the options {', '.join(defaults)}")
-    return {name: str(options.get(name, default)) for name, default in defaults.items()} | {"version": __version__}
+def _require_known(options: dict[str, Any]) -> None:
+    """A bad option is refused once, and not in every row."""
+    for name in options.keys() - _DEFAULTS.keys():
+        raise ProblemError(f"{name}: optimize_many takes the options {', '.join(_DEFAULTS)}")
+    if (chosen := _DEFAULTS | options) != _DEFAULTS:
+        from .optimizing import _require_options
+
+        _require_options(chosen["seed"], chosen["effort"], chosen["time_limit"])
+
+
+def _fingerprint(options: dict[str, Any]) -> str:
+    """Of all that decides a result besides its problem. A rule set counts by its content."""
+    chosen = _DEFAULTS | options
+    rules = chosen.pop("rules")
+    is_file = isinstance(rules, str | PathLike) and Path(rules).is_file()
+    content = Path(rules).read_bytes() if is_file else pickle.dumps(rules, protocol=5)
+    return job_key(__version__, repr(chosen), hashlib.sha256(content).hexdigest())
 
 
 def _built(wanted: Wanted) -> Problem | Failure:

@@ -1,6 +1,7 @@
 """The commands that take one problem."""
 
 import json
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +13,7 @@ import trussopt
 from ..io.loading import read_design, read_source
 from ..model import Problem, ProblemError, Result
 from ..model.documents import naming
-from ..model.text import Rows
+from ..model.text import Rows, figure
 from . import options
 from .options import Effort, changes_of, require_safe
 from .tables import print_details
@@ -21,7 +22,7 @@ from .terminal import optimizing, print_rows, tell
 _DEMO = {
     "name": "Cantilever, 4 m",
     "units": {"length": "m", "force": "kN"},
-    "material": {"tension": "160 MPa", "compression": "100 MPa", "density": 7850},
+    "material": {"tension": 160e3, "compression": 100e3, "density": 7850},  # a "MPa" would cost loading pint
     "self_weight": False,
     "supports": [{"at": [0, 0]}, {"at": [0, 1.5]}],
     "loads": [{"at": [4, 0.75], "force": [0, -100]}],
@@ -127,11 +128,17 @@ def _deliver(result: Result, outputs: list[Path], as_json: bool, details: bool =
 
 
 def _bound(result: Result) -> tuple[float | None, Rows]:
+    from ..layouts.bound import LEAVES_OUT, lower_bound
+
     try:
-        lowest = trussopt.lower_bound(result.problem)
+        lowest = lower_bound(result.problem)
     except ProblemError as error:
         return None, [("lower bound", f"none: {error}")]
-    text = f"{lowest:.6g} {result.problem.weight_unit}"
-    if result.weight and lowest:
-        text += f"; this design is at most {max(result.weight / lowest - 1, 0):.1%} above the lightest possible"
-    return lowest, [("lower bound", text)]
+    if not 0 < lowest < math.inf:
+        return None, [("lower bound", "no truss can carry these loads" if lowest else "none was proved")]
+    text = f"{figure(lowest, 6)} {result.problem.weight_unit}"
+    if result.weight:
+        ratio = max(math.ceil(1000 * result.weight / lowest) / 1000, 1)
+        margin = f"{ratio - 1:.1%} above" if ratio < 2 else f"{math.ceil(10 * ratio) / 10} times"
+        text += f"; this design is at most {margin} the lightest possible"
+    return lowest, [("lower bound", text), ("", LEAVES_OUT)]

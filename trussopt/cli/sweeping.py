@@ -73,16 +73,16 @@ def sweep(
 
 
 def _as_csv(rows: list[Row]) -> bytes:
-    from ..report.schedule import _inert
+    from ..report.schedule import inert
 
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["row", *map(_inert, rows[0]["variant"]), "status", "weight", "joints", "members", "reason"])
+    writer.writerow(["row", *map(inert, rows[0]["variant"]), "status", "weight", "joints", "members", "reason"])
     for number, row in enumerate(rows):
         members = row.get("members") or []
         counts = len({joint for ends in members for joint in ends}) or None, len(members) or None
         cells = number, *row["variant"].values(), row["status"], row.get("weight"), *counts, row["reason"]
-        writer.writerow(_inert(x) if isinstance(x, str) else f"{x:.12g}" if isinstance(x, float) else x for x in cells)
+        writer.writerow(inert(x) if isinstance(x, str) else f"{x:.12g}" if isinstance(x, float) else x for x in cells)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -95,7 +95,7 @@ def _require_same_length_unit(document: Mapping[str, Any], problem: Problem) -> 
 
 def read_source(path: AnyPath, changes: Mapping[str, Any] | None = None) -> Source:
     with naming(path):
-        source = _recognised(Path(path))
+        source = _recognised(Path(path), changes or {})
         source.document = locate_catalogues(edited(source.document, changes or {}), source.path.parent)
         if any(map(names_drawing, map(source.document.get, ("truss", "region")))):
             from .drawn import with_drawings
@@ -109,7 +109,7 @@ def names_drawing(value: Any) -> bool:
     return isinstance(value, str) or (isinstance(value, Mapping) and "dxf" in value)
 
 
-def _recognised(path: Path) -> Source:
+def _recognised(path: Path, changes: Mapping[str, Any]) -> Source:
     """Other tools' models are told from ours by their keys."""
     if path.suffix.lower() == ".dxf":
         raise ProblemError(f'a drawing has no loads; name it in a problem file, as in truss = "{path.name}"')
@@ -121,8 +121,13 @@ def _recognised(path: Path) -> Source:
     if {"joint", "force", "member"} <= document.keys():
         from .slientruss import slientruss_model
 
+        if not changes.keys() & {"material", "material.tension"}:
+            raise ProblemError(
+                "a slientruss3d model has no stress limit; give one with --set material.tension=25000, "
+                'or with load(path, {"material.tension": 25000})'
+            )
         return Source(path, *slientruss_model(document))
-    if isinstance(document.get("problem"), dict) and not document.keys() & Problem.model_fields.keys():
+    if isinstance(document.get("problem"), dict) and "supports" not in document:
         return Source(path, document["problem"], _with_design(document) if document.get("members") else None)
     return Source(path, {key: value for key, value in document.items() if key != "$schema"})
 
@@ -139,4 +144,4 @@ def locate_catalogues(document: Mapping[str, Any], folder: AnyPath) -> dict[str,
     if not any(map(is_catalogue_file, entries)):
         return dict(document)
     located = [str(Path(folder, entry).absolute()) if is_catalogue_file(entry) else entry for entry in entries]
-    return edited(document, {"sections.catalogue": located})
+    return edited(document, {"sections.catalogue": located if len(located) > 1 else located[0]})

@@ -1,10 +1,12 @@
 """Independent jobs on all local cores, any executor or a Dask cluster, saved as they finish."""
 
 import os
+import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +22,7 @@ Submit = Callable[..., Future[Any]]
 
 _BATCH_SECONDS = 0.1  # short jobs travel together, as each trip costs about a millisecond
 _REMOTE_WINDOW = 512  # batches in flight on an executor of unknown size
+_IDLE_SECONDS = 30  # then a local worker exits, even if its caller was killed
 _ONE_THREAD = dict.fromkeys(("TRUSSOPT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -73,13 +76,36 @@ def run_jobs(
     work = partial(_run_batch, job, os.getpid())
     if not pending or (executor is None and min(cores(), len(pending)) == 1):
         for key, item in pending.items():
-            keep(work({key: item})[0])
+            with _interruptible():
+                finished = work({key: item})[0]
+            keep(finished)
     else:
         with _local() if executor is None else _remote(executor) as (submit, window):
             # A dying worker takes innocent jobs with it, so each lost one runs again alone.
             for key in _dispatch(partial(submit, work), pending, window, keep):
                 keep(_dispatch(partial(submit, work), {key: pending[key]}, 1, keep))
     return {key: rows[key] for key in items}
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """`optimize` answers Ctrl-C with its best design so far, which must not be saved as a finished row."""
+    usual, pressed = signal.default_int_handler, []
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is not usual:
+        yield
+        return
+
+    def remember(*_: object) -> None:
+        pressed.append(True)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, remember)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        raise KeyboardInterrupt
 
 
 def _run_batch(job: Callable[[Any], Any], caller: int, batch: dict[str, Any]) -> tuple[dict[str, Any], float]:
@@ -129,9 +155,18 @@ def _local() -> Iterator[tuple[Submit, int]]:
     """Loky's processes need no `__main__` guard, work in notebooks, and stay warm for the next call."""
     from joblib.externals.loky import get_reusable_executor
 
-    pool = partial(get_reusable_executor, cores(), timeout=30, env=_ONE_THREAD)  # renewed if a worker has died
+    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}  # Ctrl-C is handled here
+    pool = partial(get_reusable_executor, cores(), timeout=_IDLE_SECONDS, env=_ONE_THREAD, **deaf)
+
+    def submit(*call: Any) -> Future[Any]:
+        """A pool that has lost a worker is replaced when next asked for, and may lose one just after."""
+        try:
+            return pool().submit(*call)
+        except BrokenExecutor:
+            return pool().submit(*call)
+
     try:
-        yield (lambda *call: pool().submit(*call)), 2 * cores()
+        yield submit, 2 * cores()
     except BaseException:
         pool().shutdown(kill_workers=True)
         raise

@@ -1,0 +1,85 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import trussopt
+from trussopt.cli.terminal import COMPILING, optimizing
+
+
+def test_optimize_prints_a_summary_and_writes_each_file(command):
+    status, text = command("optimize p.toml -o r.json -o r.SVG -o r.csv -o r.dxf --details")
+    assert status == 0
+    assert "3 joints, 2 members" in text
+    assert "-0.7071" in text
+    assert json.loads(Path("r.json").read_text())["weight"] == pytest.approx(2)
+    assert "<svg" in Path("r.SVG").read_text("utf-8")
+    assert [command(f"check {files}")[0] for files in ("r.json", "p.toml r.json", "p.toml r.dxf")] == [0, 0, 0]
+
+
+def test_json_output_is_the_result_document_alone(command):
+    _, text = command("optimize p.toml --json --set loads[0].force[1]=-3 --set name=S355")
+    assert (json.loads(text)["weight"], json.loads(text)["problem"]["name"]) == (pytest.approx(6), "S355")
+
+
+def test_a_failing_design_exits_with_1_and_is_still_drawn(command):
+    command("optimize p.toml -o r.json")
+    status, text = command("check r.json --set material.tension=0.5 -o failed.svg")
+    assert status == 1
+    assert "tension 200%" in text
+    assert Path("failed.svg").exists()
+
+
+def test_no_design_exits_with_1_and_says_what_was_not_written(command):
+    status, text = command("optimize p.toml --set max_joints=4 -o r.csv -o r.json --set", "supports=[{at=[0,0]}]")
+    assert status == 1
+    assert "r.csv, as there is no design" in text
+    assert json.loads(Path("r.json").read_text())["status"] != "ok"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("optimize absent.toml", "absent.toml: No such file"),
+        ("optimize p.toml -o r.pdf", "should end in"),
+        ("optimize p.toml -o absent/r.svg", "does not exist"),
+        ("optimize p.toml --set max_joints", "PATH=VALUE"),
+        ("optimize p.toml --set material.tension=-1", "p.toml: material.tension"),
+        ("optimize p.toml --effort fast", "quick"),
+        ("optimize p.toml --set sections.catalogue=stock.csv -o stock.csv", "one of the input files"),
+        ("check p.toml", "no sizes to check"),
+    ],
+)
+def test_bad_input_exits_with_2_before_any_work(command, monkeypatch, line, cause):
+    Path("stock.csv").write_text("name,diameter\nrod,1\n")
+    monkeypatch.setattr(trussopt, "optimize", None)
+    status, text = command(line)
+    assert status == 2
+    assert cause in text
+
+
+def test_names_cannot_steer_the_terminal(command):
+    _, text = command("optimize p.toml --set", r'name="[red]钢\u001b[2J"')
+    assert "[red]钢 [2J" in text
+
+
+def test_compiling_is_announced_once_without_a_terminal(capsys):
+    with optimizing("kg") as progress:
+        for stage in ("compiling", "search", "compiling"):
+            progress(trussopt.Progress(stage, 0, None))
+    assert capsys.readouterr().err == COMPILING + "\n"
+
+
+def test_the_demo_draws_a_truss_without_the_slow_libraries(tmp_path):
+    line = [sys.executable, "-X", "importtime", "-m", "trussopt", "demo", "-o", tmp_path / "truss.svg"]
+    run = subprocess.run(line, capture_output=True, text=True, check=True, cwd=Path(__file__).parents[2])
+    imported = {row.rpartition("|")[2].strip() for row in run.stderr.splitlines()}
+    assert "8 joints" in (tmp_path / "truss.svg").read_text("utf-8")
+    assert not imported & {"pint", "matplotlib", "sklearn", "torch", "ezdxf", "scipy.optimize"}
+
+
+def test_the_bound_proves_the_bracket_optimal(command):
+    document = json.loads(command("optimize p.toml --bound --json")[1])
+    assert 1.9 < document["lower_bound"] <= document["weight"]

@@ -1,0 +1,155 @@
+import json
+
+import ezdxf
+import numpy as np
+import pytest
+
+import trussopt
+from trussopt import Design, Problem, ProblemError, Result
+from trussopt.io import load_design
+from trussopt.io.loading import read_source
+
+A, B, C = (0, 0), (8000, 0), (4000, 3000)
+T = {
+    "units": {"force": "kN"},
+    "material": {"tension": 1e5},
+    "supports": [{"at": [0, 0]}, {"at": [8, 0], "fix": "y"}],
+    "loads": [{"at": [4, 3], "force": [0, -10]}],
+}
+
+
+def drawing(*lines, version="R2010", units=4):
+    new = ezdxf.new(version, units=units)
+    for line in lines:
+        new.modelspace().add_line(*line)
+    return new
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(dxf, **keys):
+        dxf.saveas(tmp_path / "t.dxf")
+        (tmp_path / "t.json").write_text(json.dumps(T | (keys or {"truss": "t.dxf"})))
+        source = read_source(tmp_path / "t.json")
+        return source.problem(), "\n".join(source.notes)
+
+    return read
+
+
+def bars(problem):
+    return {frozenset(tuple(np.round(problem.truss.joints[j], 9)) for j in ends) for ends in problem.truss.members}
+
+
+TRIANGLE = {frozenset(ends) for ends in [((0, 0), (8, 0)), ((0, 0), (4, 3)), ((8, 0), (4, 3))]}
+
+
+def test_ends_that_nearly_meet_are_merged_and_noted(read):
+    problem, notes = read(drawing((A, B), (A, (3999.9, 3000)), (B, C), (B, A)))
+    assert (len(problem.truss.joints), len(problem.truss.members)) == (3, 3)
+    assert "merged ends within 0.001 m of each other, at (4, 3)" in notes
+    assert "drawn twice, at (4, 0)" in notes
+    (forces,) = trussopt.check(problem, Design(problem.truss.joints, problem.truss.members, [1] * 3)).forces.values()
+    assert forces == pytest.approx([20 / 3, -25 / 3, -25 / 3])
+
+
+def test_a_mirrored_block_lands_in_world_coordinates(read):
+    dxf = drawing((A, B))
+    dxf.blocks.new("rafter").add_lwpolyline([A, C])
+    dxf.modelspace().add_blockref("rafter", A)
+    dxf.modelspace().add_blockref("rafter", B, {"xscale": -1})
+    assert bars(read(dxf)[0]) == TRIANGLE
+
+
+def test_nested_blocks_and_flipped_polylines(read):
+    dxf = drawing((A, C))
+    dxf.blocks.new("bar", base_point=(1, 0)).add_line((1, 0), (2, 0))
+    dxf.blocks.new("tie").add_blockref("bar", A, {"xscale": 4000, "rotation": 90})
+    dxf.modelspace().add_blockref("tie", B, {"xscale": 2, "yscale": 2, "rotation": 90})
+    dxf.modelspace().add_lwpolyline([(-8000, 0), (-4000, 3000)], dxfattribs={"extrusion": (0, 0, -1)})
+    assert bars(read(dxf)[0]) == TRIANGLE
+
+
+def test_a_chord_drawn_as_one_line_is_split_at_its_joints(read):
+    problem, notes = read(drawing((A, B), (A, C), (B, C), (C, (4000, 0.2))))
+    assert len(problem.truss.members) == 5
+    assert "split lines" in notes
+
+
+def test_an_elevation_in_the_xz_plane_is_a_plane_truss(read):
+    upright = [[(x, 500, y) for x, y in line] for line in ((A, B), (A, C), (B, C))]
+    assert bars(read(drawing(*upright))[0]) == TRIANGLE
+
+
+def test_what_is_skipped_is_noted(read):
+    dxf = drawing((A, B), (A, C), (B, C))
+    dxf.layers.add("grid").off()
+    dxf.modelspace().add_line((0, -500), (0, 9000), {"layer": "grid"})
+    dxf.modelspace().add_text("T")
+    problem, notes = read(dxf)
+    assert bars(problem) == TRIANGLE
+    assert "skipped 1 hidden, 1 TEXT" in notes
+    with pytest.raises(ProblemError, match="layer 'grod'; did you mean 'grid'"):
+        read(dxf, truss={"dxf": "t.dxf", "layers": "grod"})
+
+
+@pytest.mark.parametrize("version", ["R12", "R2010"])
+def test_a_missing_unit_is_never_guessed(read, version):
+    dxf = drawing((A, B), (A, C), (B, C), version=version, units=0)
+    with pytest.raises(ProblemError, match="does not state its unit"):
+        read(dxf)
+    assert bars(read(dxf, truss={"dxf": "t.dxf", "unit": "mm"})[0]) == TRIANGLE
+
+
+def test_the_largest_outline_is_the_region_and_the_rest_are_kept_out(read):
+    hole = [(3000, 0), (5000, 0), (5000, 2000), (3000, 2000)]
+    dxf = drawing(*zip(hole, hole[1:] + hole[:1], strict=True))
+    dxf.modelspace().add_lwpolyline([A, B, (8000, 3000), (0, 3000)], close=True)
+    region = read(dxf, region="t.dxf")[0].region
+    assert set(region.polygon) == {(0, 0), (8, 0), (8, 3), (0, 3)}
+    assert [set(zone) for zone in region.keep_out] == [{(3, 0), (5, 0), (5, 2), (3, 2)}]
+
+
+@pytest.mark.parametrize(
+    ("add", "cause"),
+    [(lambda space: space.add_circle(C, 99), "curve"), (lambda space: space.add_line((9, 9), (900, 9)), "open")],
+)
+def test_a_keep_out_zone_is_never_dropped(read, add, cause):
+    dxf = drawing((A, B), (A, C), (B, C))
+    add(dxf.modelspace())
+    with pytest.raises(ProblemError, match=cause):
+        read(dxf, region="t.dxf")
+
+
+@pytest.mark.parametrize(("inner", "cause"), [("b9", "contains itself"), ("b0", "more than 200,000")])
+def test_runaway_blocks_are_refused(read, inner, cause):
+    dxf = drawing()
+    dxf.blocks.new("b0").add_line(A, B)
+    for level in range(1, 10):
+        block = dxf.blocks.new(f"b{level}")
+        for _ in range(10):
+            block.add_blockref(f"b{level - 1}" if level > 1 else inner, A)
+    dxf.modelspace().add_blockref("b9", A)
+    with pytest.raises(ProblemError, match=cause):
+        read(dxf)
+
+
+@pytest.mark.parametrize("share", [0, 0.01, 0.5, 0.95])
+def test_a_cut_file_gives_one_message(read, tmp_path, share):
+    read(drawing((A, B), (A, C), (B, C)))
+    content = (tmp_path / "t.dxf").read_bytes()
+    (tmp_path / "t.dxf").write_bytes(content[: int(share * len(content))])
+    with pytest.raises(ProblemError, match=r"t\.json: truss: t\.dxf: .*DXF"):
+        trussopt.load(tmp_path / "t.json")
+
+
+@pytest.mark.parametrize("length", ["m", "ft", "furlong"])
+@pytest.mark.parametrize("name", [None, '=<script>"钢"^ $x'])
+def test_a_design_written_to_dxf_checks_the_same(tmp_path, length, name):
+    catalogue = {"sections": {"catalogue": [{"name": name, "diameter": 0.05}]}} if name else {}
+    problem = Problem(**T | catalogue | {"units": {"length": length}})
+    design = Design([[4, 3], [8, 0], [0, 0]], [[2, 1], [0, 2], [1, 0]], [1e-3, 2e-3, 3e-3], name and [name] * 3)
+    result = Result.of(problem, design)
+    result.save(tmp_path / "d.dxf")
+    again = load_design(tmp_path / "d.dxf", problem)
+    assert (again.members.tolist(), again.sections) == (design.members.tolist(), design.sections)
+    assert trussopt.check(problem, again).uses == pytest.approx(result.verdict.uses, rel=1e-12)

@@ -1,0 +1,118 @@
+import pytest
+
+from trussopt import Problem, ProblemError
+
+
+def catalogue(entries, length="mm", **keys):
+    return Problem(
+        units={"length": length},
+        **{"material": {"tension": 355}} | keys,
+        supports=[{"at": [0, 0]}, {"at": [0, 5000]}],
+        loads=[{"at": [5000, 0], "force": [0, -1]}],
+        sections={"catalogue": entries},
+    ).catalogue
+
+
+@pytest.fixture
+def from_csv(tmp_path):
+    def from_csv(text):
+        (tmp_path / "stock.csv").write_bytes(text.encode())
+        return catalogue(tmp_path / "stock.csv")
+
+    return from_csv
+
+
+def test_hot_finished_shs_has_its_published_properties():
+    section = catalogue("SHS")["SHS 100x100x5"]
+    assert section.properties.area == pytest.approx(1873.2, abs=0.05)
+    assert section.properties.inertia == pytest.approx(279.4e4, abs=0.05e4)
+    assert section.curve == "a"
+
+
+@pytest.mark.parametrize(
+    ("family", "name", "area", "inertia", "pounds_per_foot"),
+    [("HSS square", "HSS4x4x1/4", 3.37, 7.80, 12.21), ("HSS round", "HSS6.625x0.280", 5.20, 26.4, 18.99)],
+)
+def test_hss_takes_the_design_wall_for_strength_and_the_whole_for_weight(family, name, area, inertia, pounds_per_foot):
+    properties = catalogue(family, "in")[name].properties
+    assert (properties.area, properties.inertia) == pytest.approx((area, inertia), rel=3e-3)
+    assert properties.weight_area * 490 / 144 == pytest.approx(pounds_per_foot, rel=3e-3)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("chs", "CHS"),
+        ("EN 10210 hot-finished SHS", "SHS"),
+        ("round_hss", "HSS round"),
+        ("AISC HSS-square", "HSS square"),
+        ("shs 100×5.0", "SHS 100x100x5"),
+        ("HSS 4X0.25", "HSS4.000x0.250"),
+    ],
+)
+def test_names_may_be_spelled_freely(typed, meant):
+    assert catalogue(typed) == catalogue(meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"), [("tubes", "choose from CHS"), ("CHS 48.4x3.2", "CHS 48.3x3.2"), ("cold-formed CHS", "")]
+)
+def test_an_unknown_name_is_refused(typed, hint):
+    with pytest.raises(ProblemError, match=f"sections.catalogue: .*{hint}"):
+        catalogue(typed)
+
+
+def test_a_list_mixes_names_and_rows():
+    assert list(catalogue(["CHS 48.3x3.2", {"name": "rod", "diameter": 9}])) == ["CHS 48.3x3.2", "rod"]
+
+
+def test_class_4_sections_are_left_out():
+    assert "CHS 508x6.3" in catalogue("CHS", material="S235")
+    assert "CHS 508x6.3" not in catalogue("CHS", material="S355")
+
+
+@pytest.mark.parametrize("sides", [(3, 6), (6, 3)])
+def test_a_solid_rectangle_bends_about_its_weak_axis(sides):
+    stick = catalogue([{"name": "stick", "width": sides[0], "depth": sides[1]}])["stick"].properties
+    assert (stick.area, stick.inertia) == pytest.approx((18, 13.5))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,diameter,wall\na,48.3,3.2\nb,60.3,4\n",
+        "\ufeffNAME;Diameter;WALL\r\na;48,3;3,2\r\n;;\r\n\r\nb;60,3;4\r\n",
+        "Stock, March 2024\n\nSection\tD [mm]\tt (cm)\tprice\na\t48.3\t0.32\t1,200\nb\t60.3\t0.4\task\n",
+        'name, diameter_mm, wall\na, "48,3", 32e-1 mm\nb, "60,3", 4\n',
+        "name,D,t\n,cm,[mm]\na,4.83,3.2\nb,6.03,4\n",
+        "sep=;\nname;D;t;A (cm2);I (cm4);i (cm)\na;48.3;3.2;4.53;11.6;1.6\nb;60.3;4;7.07;28.2;2\n",
+    ],
+)
+def test_a_csv_as_people_save_it_gives_the_clean_catalogue(from_csv, text):
+    rows = [(name, row.diameter, row.wall) for name, row in from_csv(text).items()]
+    assert rows == [("a", pytest.approx(48.3), pytest.approx(3.2)), ("b", pytest.approx(60.3), pytest.approx(4))]
+
+
+def test_a_rolled_section_keeps_its_listed_area_and_weak_axis(from_csv):
+    section = from_csv("name,h,b,t,A,Iy,Iz\nIPE 100,100,55,4.1,1030,1710000,159000\n")["IPE 100"]
+    assert (section.properties.area, section.properties.inertia) == (1030, 159000)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name,diameter,wal\na,48.3,3.2\n", "unknown column 'wal'; did you mean 'wall'"),
+        ("name,diameter,wall\na,48.3,\n", "line 2: the wall is blank"),
+        ("name,diameter,wall\na,48,3,3,2\n", "line 2 has more cells"),
+        ("name;area;inertia\na;1.234;5678\n", "line 2, area: '1.234' could mean"),
+        ('name,area,inertia\na,"1,234",5678\n', "line 2, area: '1,234' could mean"),
+        ("name,area,Ix\na,1030,1710000\n", "strong axis"),
+        ("name,diameter\na,-4\n", "line 2: diameter"),
+        ('name,diameter\n"a,4\nb,5\n', "quote"),
+        ("x,48.3\n", "no header"),
+        ("name,diameter\n", "rows under its header"),
+    ],
+)
+def test_a_doubtful_csv_is_refused_with_its_cause(from_csv, text, cause):
+    with pytest.raises(ProblemError, match=f"stock.csv: .*{cause}"):
+        from_csv(text)
