@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from ..mechanics import check
+from ..mechanics.resistance import sizes_of
 from ..model import Design, Problem, ProblemError, Result
 from ..model.result import FORMAT, Status
 
@@ -19,6 +20,8 @@ def as_json(result: Result) -> str:
 def checked(problem: Problem, design: Design | Mapping[str, Any]) -> Result:
     truss = design if isinstance(design, Design) else Design.from_dict(design)
     verdict = check(problem, truss)
+    if not truss.areas.size:
+        truss = Design(truss.joints, truss.members, sizes_of(problem, truss).area, truss.sections)
     if verdict.ok:
         return Result(problem, "ok", truss, verdict)
     return Result(problem, "failed", truss, verdict, reason=verdict.faults[0])

@@ -13,7 +13,7 @@ from ..model.errors import suggestion
 from ..model.text import plain
 from . import marks, scenery
 from .shapes import STYLES, Shape, text_width
-from .stage import Stage
+from .stage import Stage, corners
 
 _MARGIN = 16  # pixels
 
@@ -58,8 +58,11 @@ def truss_of(result: Result) -> tuple[Floats, Ints, Floats]:
         return design.joints, design.members, sizes_of(problem, design).area
     if problem.truss:
         return np.array(problem.truss.joints), np.array(problem.truss.members), np.ones(len(problem.truss.members))
-    points = [support.at or np.array(support.along or support.within).mean(0) for support in problem.supports]
-    return np.array(points), np.zeros((0, 2), int), np.zeros(0)
+    points = [
+        corners(*np.array(support.within)) if support.within else support.along or (support.at or (),)
+        for support in problem.supports
+    ]
+    return np.unique(np.vstack(points), axis=0), np.zeros((0, 2), int), np.zeros(0)
 
 
 def hardest_working(stage: Stage, forces: Floats | None) -> int:

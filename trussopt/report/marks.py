@@ -24,7 +24,7 @@ def member_styles(forces: Floats, areas: Floats) -> list[str]:
 
 def member_widths(stage: Stage, areas: Floats) -> Floats:
     """Pixels, in proportion to the diameter of a bar of that area."""
-    widest = _WIDEST * stage.boldness
+    widest = _WIDEST * stage.boldness * (0.7 if stage.dim == 3 else 1)  # in depth, members hide each other
     return np.asarray((widest * np.sqrt(areas / areas.max(initial=0))).clip(min=max(0.15 * widest, 0.4)))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .drawing import Drawing
-from .shapes import FAINT_INK, INK, STYLES, Shape, arrow_outline, text_width
+from .shapes import FAINT_INK, HALO, INK, STYLES, Shape, arrow_outline, text_width
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -88,6 +88,8 @@ def _sheet(drawing: Drawing) -> tuple[tuple[float, float], tuple[float, float, f
 
 def plot(drawing: Drawing, ax: "Axes | None" = None) -> "Axes":
     """Draw on `ax`, or in a new pyplot figure."""
+    from matplotlib.patheffects import withStroke
+
     if ax is None:
         from matplotlib import pyplot
 
@@ -99,6 +101,8 @@ def plot(drawing: Drawing, ax: "Axes | None" = None) -> "Axes":
             continue
         for shape in run:
             lettering = _lettering(shape.size, STYLES[shape.style].fill)
+            if shape.style == "label":
+                lettering["path_effects"] = [withStroke(linewidth=HALO * _POINT, foreground="white")]
             ax.text(shape.points[0, 0], shape.points[0, 1], shape.text, ha="center", va="center", **lettering)
     ax.set(xlim=drawing.window[:, 0], ylim=drawing.window[:, 1], aspect="equal")
     ax.set_axis_off()

@@ -9,6 +9,7 @@ from ..model.arrays import Floats
 INK = "#1f2933"
 FAINT_INK = "#616e7c"
 FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+HALO = 3  # pixels of white round a label, which may lie over members
 # An arrow's outline: the share of the way from tail to tip, then line widths further along and to the side.
 ARROW = [(0, 0, 0.5), (1, -5.5, 0.5), (1, -5.5, 2.4), (1, 0, 0), (1, -5.5, -2.4), (1, -5.5, -0.5), (0, 0, -0.5)]
 

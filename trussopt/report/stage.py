@@ -42,11 +42,12 @@ class Stage:
     def __init__(self, problem: Problem, joints: Floats, members: Ints) -> None:
         self.problem, self.joints, self.members, self.dim = problem, joints, members, problem.dim
         self.used: Ints = np.flatnonzero(np.bincount(members.ravel(), minlength=len(joints)))
-        self.shown = np.full(len(joints), not len(members))
-        self.shown[self.used] = True
         self.motions = free_motions(problem, joints)
-        self.held: Flags = self.shown & (self.motions.any(2).sum(1) < self.dim)
-        subject = np.vstack([joints[self.shown], problem.loading.points])
+        free = self.motions.any(2).sum(1) == self.dim
+        shown = free | (not len(members))
+        shown[self.used] = True
+        self.held: Flags = shown & ~free
+        subject = np.vstack([joints[shown], problem.loading.points])
         self.low, self.high = subject.min(0), subject.max(0)
         self.centre: Floats = (self.low + self.high) / 2
         self.size = float(np.linalg.norm(self.high - self.low)) or 1.0

@@ -1,29 +1,23 @@
 """A drawing as SVG, written directly because importing Matplotlib takes longer than most designs do."""
 
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 
 import numpy as np
 
 from ..model.arrays import Floats
 from .drawing import Drawing
-from .shapes import FAINT_INK, FONTS, INK, STYLES, Shape, arrow_outline, text_width
+from .shapes import FAINT_INK, FONTS, HALO, INK, STYLES, Shape, Style, arrow_outline, text_width
 
 _EDGE = 20  # pixels
 _SAMPLES = {"line": [[0, 0], [20, 0]], "disc": [[12, 0]], "polygon": [[4, -6], [20, -6], [20, 6], [4, 6]]}
 
 
-def paint(name: str) -> dict[str, str]:
-    """A style as SVG attributes."""
-    style = STYLES[name]
-    optional = {
-        "stroke-dasharray": " ".join(map(str, style.dashes)),
-        "fill-opacity": f"{style.opacity:g}" * (style.opacity < 1),
-    }
-    return {"stroke": style.stroke, "fill": style.fill} | {key: value for key, value in optional.items() if value}
-
-
-_PAINT = {name: " ".join(f'{key}="{value}"' for key, value in paint(name).items()) for name in STYLES}
+def _paint(style: Style) -> str:
+    dashes = f' stroke-dasharray="{" ".join(map(str, style.dashes))}"' * bool(style.dashes)
+    opacity = f' fill-opacity="{style.opacity:g}"' * (style.opacity < 1)
+    return f'stroke="{style.stroke}" fill="{style.fill}"{dashes}{opacity}'
 
 
 def _text(x: float, y: float, size: float, colour: str, text: str, more: str = "") -> str:
@@ -38,18 +32,20 @@ def _pairs(points: Floats) -> str:
 
 def _element(shape: Shape, points: Floats) -> str:
     """`points` are the shape's own, in pixels."""
-    (x, y), style, look = points[0], STYLES[shape.style], _PAINT[shape.style]
+    (x, y), style = points[0], STYLES[shape.style]
     match shape.kind:
         case "text":
-            return _text(x, y, shape.size, style.fill, shape.text, ' text-anchor="middle"')
+            centred = partial(_text, x, y, shape.size, text=shape.text)
+            halo = centred("none", more=f' text-anchor="middle" stroke="#ffffff" stroke-width="{HALO}"')
+            return halo * (shape.style == "label") + centred(style.fill, more=' text-anchor="middle"')
         case "disc":
             place = f'cx="{x:.1f}" cy="{y:.1f}" r="{shape.size / 2:.1f}"'
-            return f'<circle {place} {look} stroke-width="{shape.outline:.2g}"/>'
+            return f'<circle {place} {_paint(style)} stroke-width="{shape.outline:.2g}"/>'
         case "arrow":
             outline = arrow_outline(points, shape.size)
             return f'<polygon points="{_pairs(outline)}" fill="{style.stroke}"/>'
     tag = "polyline" if shape.kind == "line" else "polygon"
-    return f'<{tag} points="{_pairs(points)}" {look} stroke-width="{shape.size:.2g}"/>'
+    return f'<{tag} points="{_pairs(points)}" {_paint(style)} stroke-width="{shape.size:.2g}"/>'
 
 
 def _legend(drawing: Drawing, y: float) -> Iterator[tuple[str, float]]:
@@ -68,7 +64,7 @@ def svg(drawing: Drawing) -> str:
     top = 60 if drawing.title else 36
     height = top + inner_height + 34
     legend = list(_legend(drawing, height - 20))
-    texts = max(text_width(drawing.title, 17), 0.9 * text_width(drawing.caption, 13)) + 2 * _EDGE
+    texts = max(text_width(drawing.title, 17), text_width(drawing.caption, 13)) + 2 * _EDGE
     width = max(inner_width, texts, *(reach for _, reach in legend))
     origin, flip = np.array([drawing.window[0, 0], drawing.window[1, 1]]), np.array([1, -1]) / drawing.pixel
     lines = [

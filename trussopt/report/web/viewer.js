@@ -97,6 +97,8 @@ class Viewer {
       const [style, points] = [data.styles[number], corners.map(project)];
       if (kind === "text") {
         Object.assign(this.pen, { font: `${size}px ${data.fonts}`, fillStyle: style.fill });
+        this.pen.setLineDash([]);
+        Object.assign(this.pen, { strokeStyle: "#ffffffcc", lineWidth: 3 }).strokeText(text, points[0][0], points[0][1]);
         this.pen.fillText(text, points[0][0], points[0][1]);
       } else if (kind === "disc") this.disc(points[0], style, size * this.boldness);
       else if (kind === "arrow") this.arrow(points, style, size * this.boldness);
