@@ -40,7 +40,8 @@ seen.restored = picture() === first;
 """
 CHOOSING = """
 const points = document.querySelectorAll("#curve circle");
-Object.assign(seen, { points: points.length, first: text("headline"), bound: text("bound") });
+Object.assign(seen, { points: points.length, first: text("headline") });
+seen.bound = text("bound") + document.querySelector("#bound + p").innerText;
 points[1].dispatchEvent(new MouseEvent("click"));
 Object.assign(seen, { second: text("headline"), members: rows("members").length - 1 });
 """
@@ -110,6 +111,15 @@ def test_a_point_of_the_curve_shows_its_design(seen):
     curve = seen["curve"]
     assert (curve["points"], curve["first"]) == (2, "3 joints, 16.4 m³")
     assert (curve["second"], curve["members"]) == ("4 joints, 21 m³", 5)
+
+
+def test_the_lower_bound_is_below_the_design_and_says_what_it_leaves_out(seen):
+    bound, above = map(
+        float, re.search(r"below (\S+) m³. This design is (\S+)% above", seen["curve"]["bound"]).groups()
+    )
+    assert 0 < bound < 16.4
+    assert above == pytest.approx(100 * (16.4 / bound - 1), abs=0.06)
+    assert "leaves out buckling" in seen["curve"]["bound"]
 
 
 def test_names_stay_text_in_the_page(seen):

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..model import Problem, Result
+from ..layouts.bound import LEAVES_OUT, lower_bound
+from ..model import Problem, ProblemError, Result
 from ..model.arrays import Floats
 from ..model.text import Rows, figure, plain
 from . import marks, scenery
@@ -111,7 +112,11 @@ def _design(result: Result) -> dict[str, Any]:
 
 def _lower_bound(problem: Problem) -> tuple[float | None, str]:
     """The bound, and a sentence on what it leaves out or on why there is none."""
-    return None, ""
+    try:
+        bound = lower_bound(problem)
+    except ProblemError as error:
+        return None, str(error)
+    return (bound, LEAVES_OUT) if np.isfinite(bound) else (None, "No truss in the region can carry these loads.")
 
 
 def _setting(problem: Problem) -> Rows:

@@ -81,7 +81,7 @@ function showLoading() {
 
 function aboutBound({ weight, status }) {
   if (data.bound === null) return "None.";
-  const bound = `No truss for this problem is below ${figure(data.bound)} ${data.units.weight}.`;
+  const bound = `No truss for this problem is below ${figure(data.bound, 6)} ${data.units.weight}.`;
   if (status !== "ok" || !data.bound) return bound;
   return `${bound} This design is ${Math.max(0, 100 * (weight / data.bound - 1)).toFixed(1)}% above that.`;
 }
@@ -145,7 +145,11 @@ function listenToPointer(canvas) {
   };
   canvas.onpointermove = (event) => {
     const here = place(event);
-    if (!event.buttons || !last) return point(event, viewer.find(here));
+    if (!event.buttons || !last) {
+      const found = viewer.find(here);
+      const same = found?.member === viewer.marked?.member && found?.joint === viewer.marked?.joint;
+      return same ? showTip(found, event) : point(event, found);
+    }
     viewer.drag(here[0] - last[0], here[1] - last[1], data.dim === 3 && !event.shiftKey);
     last = here;
     point(event, null);

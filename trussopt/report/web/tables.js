@@ -55,7 +55,10 @@ function ticks(low, high, leastStep = 0) {
 
 function drawCurve(chart, shown, onChoice) {
   const [joints, weights] = ["jointCount", "weight"].map((key) => data.designs.map((design) => design[key]));
-  const [least, most] = [Math.min(...weights, data.bound ?? Infinity), Math.max(...weights)];
+  const [lightest, most] = [Math.min(...weights), Math.max(...weights)];
+  // A bound far below the curve would flatten it.
+  const bound = data.bound && lightest - data.bound < 2 * (most - lightest) ? data.bound : null;
+  const least = Math.min(lightest, bound ?? lightest);
   const room = 0.08 * (most - least) || 0.01 * most;
   const [left, right, low, high] = [joints[0] - 0.5, joints.at(-1) + 0.5, least - room, most + room];
   const x = (count) => 66 + (404 * (count - left)) / (right - left);
@@ -69,7 +72,7 @@ function drawCurve(chart, shown, onChoice) {
     ...ticks(left, right, 1).map((count) => mark("text", { x: x(count), y: 228 }, count)),
     mark("text", { x: 268, y: 245 }, "joints"),
     mark("text", { x: 60, y: 11, class: "level" }, data.units.weight),
-    ...(data.bound ? [level(data.bound, "bound"), mark("text", { x: 100, y: y(data.bound) - 5 }, "lower bound")] : []),
+    ...(bound ? [level(bound, "bound"), mark("text", { x: 100, y: y(bound) - 5 }, "lower bound")] : []),
     mark("polyline", { points: joints.map((count, index) => `${x(count)},${y(weights[index])}`).join(" ") }),
     ...data.designs.map((design, index) => {
       const place = { cx: x(design.jointCount), cy: y(design.weight), r: 5, class: index === shown ? "shown" : "" };

@@ -132,6 +132,7 @@ class Viewer {
   paint({ loading, byUse, deflected, reactions, marked }) {
     const { design, pen } = this;
     const project = this.projection();
+    this.marked = marked;
     this.boldness = Math.min(this.fit * Math.sqrt(this.zoom), 3);
     Object.assign(this.canvas, { width: this.width * devicePixelRatio, height: this.height * devicePixelRatio });
     pen.scale(devicePixelRatio, devicePixelRatio);
