@@ -14,9 +14,6 @@ def inert(name: str) -> str:
     return ";".join("'" * part.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) + part for part in plain(name).split(";"))
 
 
-_inert = inert
-
-
 def _without_noise(forces: Floats) -> Floats:
     return forces * (abs(forces) > 1e-12 * abs(forces).max())
 
