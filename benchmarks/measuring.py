@@ -1,8 +1,11 @@
 """Timing, and tables in Markdown so that they can go straight into the docs."""
 
+import multiprocessing
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
 Outcome = TypeVar("Outcome")
@@ -31,3 +34,20 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
     print()
+
+
+def cpu_timed(job: Callable[[], Outcome]) -> tuple[float, Outcome]:
+    """The processor seconds of one call, summed over its threads, and its outcome."""
+    start = time.process_time()
+    outcome = job()
+    return time.process_time() - start, outcome
+
+
+def fresh_processes(count: int | None = None) -> ProcessPoolExecutor:
+    """A pool, by default one for each core, whose workers share no memory with this process."""
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+
+
+def peak_megabytes() -> int:
+    """Of this process, on Linux. `getrusage` would report its parent's peak if that is higher."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024

@@ -1,5 +1,6 @@
 """A given truss as the plain arrays that every baseline starts from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,14 +23,19 @@ class PlainTruss:
 
     @classmethod
     def of(cls, problem: Problem) -> "PlainTruss":
-        assert problem.truss
-        joints = np.array(problem.truss.joints)
+        """The problem's given truss."""
+        given = problem.truss
+        return cls.on(problem, np.array(given.joints), np.array(given.members), given.movable)
+
+    @classmethod
+    def on(cls, problem: Problem, joints: Floats, members: Ints, movable: Sequence[int]) -> "PlainTruss":
+        """Any truss, under the problem's supports and loads."""
         return cls(
             joints,
-            np.array(problem.truss.members),
+            members,
             free_motions(problem, joints).any(2),
             problem.loading.on_joints(carriers_of(problem, joints)[0], len(joints)),
-            np.array(problem.truss.movable, int),
+            np.array(movable, int),
             problem.material.tension,
             problem.material.crushing,
         )

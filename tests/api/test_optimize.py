@@ -1,0 +1,96 @@
+from itertools import pairwise
+
+import pytest
+
+from tests.trusses import TRIANGLE, cantilever, triangle
+from trussopt import ProblemError, check, optimize, tradeoff
+
+
+def test_given_truss_is_fully_stressed_and_keeps_its_numbering():
+    design = optimize(triangle()).design
+    assert (design.joints.tolist(), design.members.tolist()) == (TRIANGLE["joints"], TRIANGLE["members"])
+    assert design.areas == pytest.approx([20 / 3, 25 / 3, 25 / 3])
+
+
+def test_safety_factor_scales_the_weight():
+    assert optimize(cantilever(limits={"safety_factor": 1.5})).weight == pytest.approx(
+        1.5 * optimize(cantilever()).weight
+    )
+
+
+def test_document_may_stand_in_for_a_problem():
+    assert optimize(triangle().to_dict()).design == optimize(triangle()).design
+
+
+def test_move_stops_at_its_bound():
+    truss = TRIANGLE | {"moves": [{"joints": [2], "axis": "y", "bounds": [1, 3.5]}]}  # the best height is 4√2
+    result = optimize(triangle(truss=truss, loads=[{"joint": 2, "force": [0, -10]}]))
+    assert result.design.joints[2] == pytest.approx([4, 3.5])
+
+
+def test_tradeoff_gets_lighter_with_each_joint_and_ends_at_the_optimum():
+    problem = cantilever(max_joints=7)
+    results = tradeoff(problem)
+    assert results[0].weight == pytest.approx(8.5)  # two bars
+    for fewer, more in pairwise(results):
+        assert fewer.design.joint_count < more.design.joint_count
+        assert fewer.weight > more.weight
+    assert all(check(problem, result) for result in results)
+    assert results[-1].design == optimize(problem).design
+
+
+def test_progress_reports_weights_that_never_rise():
+    reports = []
+    result = optimize(cantilever(), progress=reports.append)
+    weights = [report.weight for report in reports if report.weight]
+    assert weights == sorted(weights, reverse=True)
+    assert weights[-1] == pytest.approx(result.weight)
+    assert all(0 <= report.done <= 1 for report in reports)
+
+
+def test_ctrl_c_returns_the_best_checked_design_so_far():
+    def interrupt(report):
+        if report.weight:
+            raise KeyboardInterrupt
+
+    result = optimize(cantilever(max_joints=20), progress=interrupt)
+    assert check(result.problem, result).ok
+    assert "cut short" in result.notes[-1]
+
+
+def test_time_limit_cuts_a_run_short():
+    result = optimize(cantilever(max_joints=20), effort="thorough", time_limit=0.05)
+    assert "cut short" in result.notes[-1]
+    assert result.design is None or check(result.problem, result).ok
+
+
+@pytest.mark.parametrize(
+    ("problem", "reason"),
+    [
+        (cantilever(supports=[{"at": [0, 0], "fix": "y"}, {"at": [4, 0], "fix": "y"}]), "free to slide in x"),
+        (cantilever(supports=[{"at": [0, 0]}]), "turn"),
+        (triangle(supports=[{"joint": 0, "fix": "y"}, {"joint": 1, "fix": "y"}]), "free to slide in x"),
+        (triangle(truss=TRIANGLE | {"members": [[0, 2], [1, 2]]}), "joints 1 and 2 can move"),
+        (triangle(region={"box": [[0, 0], [8, 3]], "keep_out": [[[3, 0], [5, 2]]]}), "does not contain member 0"),
+    ],
+)
+def test_impossible_problem_says_why(problem, reason):
+    result = optimize(problem)
+    assert (result.status, result.design, result.weight) == ("infeasible", None, None)
+    assert reason in result.reason
+
+
+@pytest.mark.parametrize(
+    ("changes", "options", "message"),
+    [
+        ({"max_joints": 2}, {}, "max_joints: 2 is too few.* at least 3"),
+        ({"loads": [{"at": [0, 0], "force": [0, -1]}]}, {}, "loads: they all act on supports"),
+        ({}, {"seed": -1}, "seed: "),
+        ({}, {"effort": "quik"}, "effort: .*did you mean 'quick'"),
+        ({}, {"time_limit": 0}, "time_limit: "),
+        ({}, {"proposers": ["serch"]}, "proposers: .*did you mean 'search'"),
+    ],
+)
+def test_bad_request_is_named(changes, options, message):
+    with pytest.raises(ProblemError, match=f"^{message}"):
+        optimize(cantilever(**changes), **options)

@@ -1,0 +1,106 @@
+"""The kernel cache can only save time. A tiny kernel with a callee in another file stands in for the real ones."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module, invalidate_caches
+
+import pytest
+
+from trussopt.compiler import jit, store
+
+CALLEE = """
+from trussopt.compiler.jit import kernel
+
+@kernel
+def scaled(x):
+    return {} * x
+"""
+CALLER = """
+from trussopt.compiler.jit import entry
+from .callee import scaled
+
+@entry
+def answer(x):
+    return scaled(x)
+"""
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    (tmp_path / "tiny").mkdir()
+    (tmp_path / "tiny/callee.py").write_text(CALLEE.format(2))
+    (tmp_path / "tiny/caller.py").write_text(CALLER)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setenv("TRUSSOPT_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def run():
+    """The kernel's answer to 21 after a fresh import, and whether it had to compile."""
+    for name in ("tiny", "tiny.callee", "tiny.caller"):
+        sys.modules.pop(name, None)
+    invalidate_caches()
+    store.fingerprint.cache_clear()
+    compiled = []
+    jit.compile_listeners.append(lambda: compiled.append(True))
+    try:
+        return import_module("tiny.caller").answer(21.0), bool(compiled)
+    finally:
+        jit.compile_listeners.pop()
+
+
+def test_second_run_compiles_nothing(cache):
+    assert [run(), run()] == [(42, True), (42, False)]
+
+
+def test_editing_a_callee_renews_its_caller(cache):
+    run()
+    (cache.parent / "tiny/callee.py").write_text(CALLEE.format(3))
+    assert run() == (63, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda own, other: b"",
+        lambda own, other: own[: len(own) // 2],
+        lambda own, other: own[:999] + bytes([own[999] ^ 1]) + own[1000:],
+        lambda own, other: other,
+    ],
+    ids=["emptied", "truncated", "one bit flipped", "swapped"],
+)
+def test_damaged_entries_are_compiled_again(cache, damage):
+    run()
+    entries = {path: path.read_bytes() for path in cache.rglob("*") if path.is_file()}
+    for (path, own), other in zip(entries.items(), reversed(entries.values()), strict=True):
+        path.write_bytes(damage(own, other))
+    assert [run(), run()] == [(42, True), (42, False)]
+
+
+def test_read_only_folder_still_gives_the_answer(cache):
+    cache.mkdir(mode=0o500)
+    assert run() == (42, True)
+
+
+def test_folder_that_cannot_exist_still_gives_the_answer(cache):
+    cache.write_text("a file is in the way")
+    assert [run(), run()] == [(42, True), (42, True)]
+
+
+def test_processes_may_fill_the_cache_together(cache, fresh_pythons):
+    code = f"import sys; sys.path.append({str(cache.parent)!r}); from tiny.caller import answer; print(answer(21.0))"
+    assert fresh_pythons(code, {}, {}, {}) == ["42.0\n"] * 3
+    assert run() == (42, False)
+    assert not list(cache.rglob("*.part"))
+
+
+def test_reader_never_sees_part_of_an_entry(cache):
+    versions = [bytes([number]) * 100_000 for number in range(4)]
+
+    def write_and_read(number):
+        store.write("entry", versions[number % 4])
+        return store.read("entry")
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(write_and_read, range(100))) <= set(versions)

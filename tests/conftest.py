@@ -1,0 +1,28 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# A first example may compile kernels, so no deadline; and the same examples on every run.
+settings.register_profile("trussopt", deadline=None, derandomize=True, database=None, max_examples=20)
+settings.load_profile("trussopt")
+
+
+@pytest.fixture
+def fresh_pythons():
+    """Runs code in one new interpreter for each table of environment variables, all at once. Returns their output."""
+
+    def run(code, *environments):
+        command, root = [sys.executable, "-c", code], Path(__file__).parents[1]
+        started = [
+            subprocess.Popen(command, cwd=root, env=os.environ | environment, stdout=subprocess.PIPE, text=True)
+            for environment in environments
+        ]
+        outputs = [process.communicate(timeout=600)[0] for process in started]
+        assert [process.returncode for process in started] == [0] * len(started)
+        return outputs
+
+    return run
