@@ -20,7 +20,8 @@ class Sizing:
     def __init__(self, problem: Problem) -> None:
         truss, material, deflection = PlainTruss.of(problem), problem.material, problem.limits.deflection
         assert problem.buckling in ("none", "euler")
-        assert not (problem.own_weight or problem.global_buckling)
+        assert not problem.own_weight
+        assert not problem.global_buckling
         spans = truss.incidence @ truss.joints
         lengths = np.linalg.norm(spans, axis=1)
         self.stretch = (truss.incidence[:, :, None] * (spans / lengths[:, None])[:, None])[:, truss.free]
