@@ -6,11 +6,12 @@ between writers. Kernels allocate nothing: dropping reference counts halves thei
 
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import caching, ccallback, compiler, serialize, types
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
@@ -21,6 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # These flags allow vectorised sums, but keep NaN and infinity meaningful.
 _ARITHMETIC: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+_LARGEST_INLINED = 250  # LLVM instructions
 _POINTERS = 5
 _SIGNATURE = (types.CPointer(types.float64),) * _POINTERS, types.float64
 
@@ -28,13 +30,25 @@ _SIGNATURE = (types.CPointer(types.float64),) * _POINTERS, types.float64
 compile_listeners: list[Callable[[], None]] = []
 
 
+class _Pipeline(compiler.Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.func_id.unique_id = 0  # so that a kernel's symbol has the same name in every process
+        return super().define_pipelines()
+
+
 class _Cache(caching.NullCache):
-    def __init__(self, name: str, module: str) -> None:
-        self._name, self._module = name, module
+    """Numba copies each callee into its caller and optimises it again, which triples the first run's wait.
+
+    So a large kernel is handed on as an empty module, to be called by its symbol. Each entry lists the kernels
+    that it calls in this way, and those are loaded first.
+    """
+
+    def __init__(self, function: Callable[..., Any], source: str) -> None:
+        self._home, self._source = (function.__module__, function.__name__), source
 
     def _key(self, signature: Any, context: Any) -> str:
         machine = numba.__version__, sys.version, context.codegen().magic_tuple()
-        return f"{self._name}-{store.digest(store.fingerprint(self._module), repr(signature), machine)}"
+        return f"{self._home[1]}-{store.digest(self._home, store.fingerprint(self._source), repr(signature), machine)}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         content = store.read(self._key(sig, target_context))
@@ -43,15 +57,37 @@ class _Cache(caching.NullCache):
                 listener()
             return None
         rtsys.initialize(target_context)
-        return compiler.CompileResult._rebuild(target_context, *pickle.loads(content))
+        callees, separate, payload = pickle.loads(content)
+        for (module, name), signature in callees:
+            getattr(import_module(module), name).compile(signature)
+        result = compiler.CompileResult._rebuild(target_context, *payload)
+        self._hand_on(result.library, sig, callees, separate)
+        return result
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        store.write(self._key(sig, cres.target_context), serialize.dumps(cres._reduce()))
+        library = cres.library
+        callees = list(dict.fromkeys(_callees(library)))
+        body = library.get_function(cres.fndesc.llvm_func_name)
+        separate = sum(1 for block in body.blocks for _ in block.instructions) > _LARGEST_INLINED
+        separate = separate and hasattr(sys.modules.get(self._home[0]), self._home[1])
+        store.write(self._key(sig, cres.target_context), serialize.dumps((callees, separate, cres._reduce())))
+        self._hand_on(library, sig, callees, separate)
+
+    def _hand_on(self, library: Any, signature: Any, callees: list[Any], separate: bool) -> None:
+        library.callees = [(self._home, signature)] if separate else callees
+        if separate:
+            library._shared_module = binding.parse_assembly(str(library.codegen._create_empty_module("empty")))
+
+
+def _callees(library: Any) -> Iterator[Any]:
+    for linked in dict.fromkeys(library._linking_libraries):
+        yield from linked.callees if hasattr(linked, "callees") else _callees(linked)
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    dispatcher: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_ARITHMETIC, **options)(function)
-    dispatcher._cache = _Cache(function.__name__, function.__code__.co_filename)
+    options |= {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": _Pipeline, **_ARITHMETIC}
+    dispatcher: Any = numba.njit(**options)(function)
+    dispatcher._cache = _Cache(function, function.__code__.co_filename)
     template = dispatcher.get_call_template
     # Otherwise each constant argument, such as 0 or True, compiles the function again.
     dispatcher.get_call_template = lambda args, kws: template(tuple(map(types.unliteral, args)), kws)
@@ -76,7 +112,7 @@ def allocating(function: Function) -> Function:
 def callback(function: Callable[..., float]) -> Any:
     """Compile a generated function of five arrays to machine code that `call` reaches by its `.address`."""
     compiled: Any = ccallback.CFunc(function, _SIGNATURE, {}, {"_nrt": False, **_ARITHMETIC})
-    compiled._cache = _Cache(function.__name__, __file__)
+    compiled._cache = _Cache(function, __file__)
     compiled.compile()
     return compiled
 

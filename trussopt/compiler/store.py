@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-_RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]+) import", re.MULTILINE)
+_RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]*) import (\w*)", re.MULTILINE)
 _DIGEST_SIZE = 32
 
 
@@ -31,8 +31,10 @@ def fingerprint(module: str) -> str:
         path = pending.pop()
         if path not in sources and path.is_file():
             sources[path] = path.read_bytes()
-            for dots, name in _RELATIVE_IMPORT.findall(sources[path]):
-                pending.append(path.parents[len(dots) - 1].joinpath(*name.decode().split(".")).with_suffix(".py"))
+            for dots, name, first in _RELATIVE_IMPORT.findall(sources[path]):
+                pending.append(
+                    path.parents[len(dots) - 1].joinpath(*(name or first).decode().split(".")).with_suffix(".py")
+                )
     return hashlib.sha256(b"".join(sources.values())).hexdigest()
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..model import Problem, ProblemError
-from ..model.arrays import Floats
+from ..model.arrays import Floats, Ints
 from ..model.geometry import holds, mirrored, nearest_joints
+from .mirrors import tie_mirrors
 from .space import Space
 from .truss import FREEDOMS, VARIABLES, Truss
 
@@ -37,7 +38,7 @@ def anchored_joints(problem: Problem) -> set[int]:
     return set(nearest_joints(np.array(points), np.array(problem.truss.joints))[0].tolist()) if points else set()
 
 
-def twins_of(problem: Problem) -> list[tuple[int, list[int]]]:
+def twins_of(problem: Problem) -> list[tuple[int, Ints]]:
     """For each plane of symmetry of a given truss: its axis, and each joint's mirror image."""
     assert problem.truss
     joints, found = np.array(problem.truss.joints), []
@@ -49,7 +50,7 @@ def twins_of(problem: Problem) -> list[tuple[int, list[int]]]:
             or set(map(frozenset, twins[np.array(problem.truss.members)].tolist())) != members
         ):
             raise ProblemError(f"symmetry: the given truss is not symmetric about {axis} = {about:g}")
-        found.append(("xyz".index(axis), twins.tolist()))
+        found.append(("xyz".index(axis), twins))
     return found
 
 
@@ -92,24 +93,6 @@ def give_variables(problem: Problem, space: Space, truss: Truss, origin: Floats,
         limits.append((count, down, up))
         count += 1
 
-    for mirror, twins in twins_of(problem):
-        for joint, axis in np.argwhere(variables >= 0).tolist():
-            mine, theirs = variables[joint, axis], variables[twins[joint], axis]
-            ratio = (
-                (-1.0 if axis == mirror else 1.0) * slopes[joint, axis] / slopes[twins[joint], axis]
-                if theirs >= 0
-                else 0.0
-            )
-            if theirs < 0 or (theirs == mine and ratio < 0):
-                limits.append((mine, 0.0, 0.0))
-            elif theirs != mine:
-                limits = [
-                    (mine, *sorted((down / ratio, up / ratio))) if v == theirs else (v, down, up)
-                    for v, down, up in limits
-                ]  # type: ignore[misc]
-                slopes[variables == theirs] *= ratio
-                variables[variables == theirs] = mine
-
     moved = variables >= 0
     reach = np.sort(np.array([low - points, high - points])[:, moved] / slopes[moved], axis=0)
     down, up = np.full(count, -np.inf), np.full(count, np.inf)
@@ -121,9 +104,22 @@ def give_variables(problem: Problem, space: Space, truss: Truss, origin: Floats,
             f"truss.moves: joint {joint} has nowhere to be: its bounds leave out the region, or its support or load"
         )
     start = np.zeros(count).clip(down, up)
-    points[moved] += slopes[moved] * start[variables[moved]]
-    kept = np.flatnonzero((up - down > space.near) & np.isin(np.arange(count), variables))
-    numbers = np.full(count + 1, -1)
-    numbers[kept] = np.arange(len(kept))
-    variables[:], truss.size[VARIABLES] = numbers[variables], len(kept)
-    truss.room[: len(kept)] = np.column_stack([down - start, up - start])[kept]
+    truss.room[:count], truss.size[VARIABLES] = np.column_stack([down, np.maximum(up, down)]), count
+    shift_joints(truss, start)
+    tie_mirrors(truss, twins_of(problem))
+
+
+def shift_joints(truss: Truss, step: Floats) -> None:
+    moved = truss.variables >= 0
+    truss.points[moved] += truss.slopes[moved] * step[truss.variables[moved]]
+    truss.room[: len(step)] -= step[:, None]
+
+
+def move_to(truss: Truss, points: Floats) -> None:
+    """Bring the joints as near to `points` as their variables allow."""
+    moved, count = truss.variables >= 0, truss.size[VARIABLES]
+    variables, slopes = truss.variables[moved], truss.slopes[moved]
+    step = np.bincount(variables, slopes * (points - truss.points)[moved], count) / np.bincount(
+        variables, slopes**2, count
+    )
+    shift_joints(truss, step.clip(*truss.room[:count].T))

@@ -34,6 +34,25 @@ def onto_site(site: Floats, point: Vector) -> Vector:
 
 
 @kernel
+def is_on_site(site: Floats, point: Vector, reach: float) -> bool:
+    offset = plus(onto_site(site, point), -1.0, point)
+    return dot(offset, offset) <= reach * reach
+
+
+@kernel
+def site_at(sites: Floats, point: Vector, reach: float) -> int:
+    for s in range(len(sites)):
+        if is_on_site(sites[s], point, reach):
+            return s
+    return -1
+
+
+@kernel
+def on_a_support(space: Space, chance: Ints) -> Vector:
+    return onto_site(space.sites[below(chance, len(space.sites))], anywhere(space.box, chance))
+
+
+@kernel
 def into_box(box: Floats, point: Vector) -> Vector:
     return (
         clamp(point[0], box[0, 0], box[1, 0]),
@@ -143,13 +162,19 @@ def boxes_apart(points: Floats, a: int, b: int, c: int, d: int, margin: float) -
 
 
 @kernel
+def overlap(points: Floats, a: int, b: int, c: int, d: int) -> bool:
+    """Whether two members that share a joint run along each other."""
+    joint = a if a == c or a == d else b
+    one, other = between(points, joint, a + b - joint), between(points, joint, c + d - joint)
+    both = dot(one, other)
+    return both > 0.0 and both * both > (1.0 - 1e-7) * dot(one, one) * dot(other, other)
+
+
+@kernel
 def clash(points: Floats, dim: int, a: int, b: int, c: int, d: int, room: float) -> bool:
-    """Whether two members come within `room` of each other or, if they share a joint, run along each other."""
+    """Whether two members overlap, or come within `room` of each other without sharing a joint."""
     if a == c or a == d or b == c or b == d:
-        joint = a if a == c or a == d else b
-        one, other = between(points, joint, a + b - joint), between(points, joint, c + d - joint)
-        both = dot(one, other)
-        return both > 0.0 and both * both > (1.0 - 1e-7) * dot(one, one) * dot(other, other)
+        return overlap(points, a, b, c, d)
     return not boxes_apart(points, a, b, c, d, room) and member_gap(points, dim, a, b, c, d)[1] < room
 
 

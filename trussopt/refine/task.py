@@ -7,11 +7,12 @@ import numpy as np
 
 from ..model import Problem
 from ..model.arrays import Floats, Ints
-from ..model.geometry import nearest_joints, nearest_on_support
+from ..model.geometry import mirrored, nearest_joints, nearest_on_support
 from .candidate import Candidate
 from .given import give_variables, hold_joints
+from .mirrors import Mirrors, natural_mirrors
 from .region import space_of
-from .truss import JOINTS, LOADED, MEMBERS, Truss, empty_truss, locate
+from .truss import JOINTS, LOADED, MEMBERS, SPENT, Truss, empty_truss, locate
 
 
 class Task:
@@ -21,6 +22,8 @@ class Task:
         self.problem, loading = problem, problem.loading
         self.given = problem.truss
         self.fixed: Floats = np.array(self.given.joints) if self.given else self._distinct(loading.points)
+        for axis, about in problem.symmetry.items() if not self.given else ():
+            self.fixed = self._distinct(np.vstack([self.fixed, mirrored(self.fixed, axis, about)]))
         self.anchors: Floats = self.fixed  # what a truss must span
         if not self.given:
             self.anchors = np.vstack(
@@ -34,14 +37,20 @@ class Task:
         carriers = np.where(loading.joints >= 0, loading.joints, nearest_joints(loading.points, self.fixed)[0])
         loads = np.zeros((len(loading.names), len(self.fixed), 3))
         loads[:, :, : problem.dim] = loading.on_joints(carriers, len(self.fixed))
+        loaded = np.bincount(carriers, minlength=len(self.fixed)) > 0
         self.grounded: Floats = self.fixed[:0]  # loaded points that a support holds fully, which need no member
         if not self.given:
             held = self._located(self.scaled(self.fixed)).freedoms[:, 1] == 0
+            for axis, about in problem.symmetry.items():
+                held &= held[nearest_joints(mirrored(self.fixed, axis, about), self.fixed)[0]]
             self.grounded, self.fixed, loads = (
                 self.fixed[held],
                 self.fixed[~held],
                 np.ascontiguousarray(loads[:, ~held]),
             )
+            loaded = loaded[~held]
+        self.carriers: Ints = np.flatnonzero(loaded)
+        self.work = 0  # evaluations × members, over all refinements; exact only on one thread
         self.force = float(abs(loads).max(initial=0.0)) or problem.material.tension * 1e-6 * self.length**2
         self.loads: Floats = loads / self.force
 
@@ -96,6 +105,19 @@ class Task:
         )
         return not any(beyond)
 
+    @property
+    def mirrors(self) -> Mirrors:
+        """The symmetry that the problem asks for."""
+        axes = {"xyz".index(axis): about for axis, about in self.problem.symmetry.items()}
+        return {axis: float((about - self.origin[axis]) / self.length) for axis, about in axes.items()}
+
+    @cached_property
+    def natural_mirrors(self) -> Mirrors:
+        return natural_mirrors(self)
+
+    def count_work(self, truss: Truss) -> None:
+        self.work, truss.size[SPENT] = self.work + int(truss.size[SPENT]), 0
+
     @cached_property
     def spacing(self) -> float:
         """The least normalised distance between two anchors."""
@@ -112,7 +134,8 @@ class Task:
         """A free candidate's normalised joints with the loaded ones first, and its members in that numbering."""
         points, fixed = self.scaled(candidate.joints), self.scaled(self.fixed)
         nearest, gaps = nearest_joints(points, fixed)
-        free = (gaps > 2 * self.space.near) & (np.bincount(candidate.members.ravel(), minlength=len(points)) > 0)
+        used = np.bincount(candidate.members.ravel(), minlength=len(points)) > 0
+        free = (gaps > 2 * self.space.near) & (used | (not used.any()))
         numbers = np.where(free, len(fixed) + free.cumsum() - 1, nearest)
         return np.vstack([fixed, points[free].clip(*self.space.box[:2])]), numbers[candidate.members]
 

@@ -7,14 +7,25 @@ import numpy as np
 from ..compiler.jit import entry, kernel
 from ..model.arrays import Floats, Ints
 from .qp import HIGH, LOW, VALUE, Subproblem, fill
-from .space import HELD, SEGMENT, Space, boxes_apart, complete_basis, member_gap, obstacle_gap, onto_site
+from .space import (
+    HELD,
+    SEGMENT,
+    Space,
+    boxes_apart,
+    complete_basis,
+    is_on_site,
+    member_gap,
+    obstacle_gap,
+    onto_site,
+    overlap,
+)
 from .vectors import Vector, axis_vector, between, dot, norm, plus, put, row, times
 
 
 class Truss(NamedTuple):
     """Arrays have spare room; `size` says how much is in use. Loaded joints come first, and never move."""
 
-    size: Ints  # JOINTS, MEMBERS, FREEDOMS, VARIABLES, LOADED
+    size: Ints  # JOINTS, MEMBERS, FREEDOMS, VARIABLES, LOADED, the axis that is UP, and the work SPENT on it
     points: Floats  # (joints, 3)
     ends: Ints  # (members, 2)
     motions: Floats  # (joints, 3, 3): free directions as rows
@@ -24,7 +35,7 @@ class Truss(NamedTuple):
     room: Floats  # (variables, 2): how far each may still go, down and up
 
 
-JOINTS, MEMBERS, FREEDOMS, VARIABLES, LOADED = range(5)
+JOINTS, MEMBERS, FREEDOMS, VARIABLES, LOADED, UP, SPENT = range(7)
 _MARGIN = 0.1  # limits further away than this are left out of a subproblem
 
 
@@ -34,7 +45,7 @@ def empty_truss(joints: int, members: int) -> Truss:
 
     points, slopes = np.zeros((2, joints, 3))
     return Truss(
-        whole(5),
+        whole(7),
         points,
         whole(members, 2),
         np.zeros((joints, 3, 3)),
@@ -49,21 +60,23 @@ def empty_truss(joints: int, members: int) -> Truss:
 def locate(space: Space, truss: Truss) -> None:
     """Find each joint's freedoms and variables from where it is. A joint on a support is held, and stays on it."""
     size, points, _, motions, freedoms, variables, slopes, room = truss
-    size[FREEDOMS] = size[VARIABLES] = 0
+    size[FREEDOMS], size[VARIABLES], size[UP] = 0, 0, space.dim - 1
     for j in range(size[JOINTS]):
         held, home, motion = 0, -1, motions[j]
         for s in range(len(space.sites)):
-            spot = onto_site(space.sites[s], row(points, j))
-            if norm(plus(spot, -1.0, row(points, j))) <= (1.0 if j < size[LOADED] else 2.0) * space.near:
+            if is_on_site(space.sites[s], row(points, j), (1.0 if j < size[LOADED] else 2.0) * space.near):
                 if home < 0 and j >= size[LOADED]:
                     home = s
-                    put(points, j, spot)
+                    put(points, j, onto_site(space.sites[s], row(points, j)))
                 for k in range(3):
                     held = complete_basis(motion, held, row(space.sites[s], HELD + k), 1e-7)
-        count = held
+        count = held if held else space.dim
         for axis in range(space.dim):
-            count = complete_basis(motion, count, axis_vector(axis), 0.5)
-        for k in range(count - held):
+            if held:
+                count = complete_basis(motion, count, axis_vector(axis), 0.5)
+            else:
+                put(motion, axis, axis_vector(axis))
+        for k in range(count - held if held else 0):
             put(motion, k, row(motion, held + k))
         freedoms[j, 0], freedoms[j, 1] = size[FREEDOMS], count - held
         size[FREEDOMS] += count - held
@@ -154,7 +167,10 @@ def shape_limits(
                 count += 1
         for other in range(m if radii[m] > 0.0 else 0):
             c, d, room = ends[other, 0], ends[other, 1], radii[m] + radii[other]
-            if a == c or a == d or b == c or b == d or boxes_apart(points, a, b, c, d, room + 0.02):
+            if a == c or a == d or b == c or b == d:
+                overrun += 0.1 if overlap(points, a, b, c, d) else 0.0
+                continue
+            if boxes_apart(points, a, b, c, d, room + (0.02 if count >= 0 else 0.0)):
                 continue
             direction, gap, at, other_at = member_gap(points, space.dim, a, b, c, d)
             overrun += max(room - gap, 0.0)

@@ -1,84 +1,60 @@
-"""The topology search for Cerbone's model. The best trusses with each number of joints are the parents of the next.
+"""The topology search. The best trusses with each number of joints are the parents of the next.
 
 Nothing at one level depends on the budget, so a larger budget is never heavier.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
-from ..model.arrays import Floats, Ints
 from ..refine.candidate import Candidate
-from ..refine.chance import generator
-from ..refine.plastic.solver import free_bench
 from .budget import levels, worth_growing
 from .run import Run
-from .walk import BEST, PARENT, empty_shelf, walk
 
-_WALKERS = 8
-_PARENT_RANKS = 0, 1, 0, 2, 3, 0, 4, None  # None is a random start
-_STEPS = 40
-_FULL_EFFORT_JOINTS = 16  # beyond this, steps fall so that each level takes about the same time
+Walked = tuple[float, Candidate]  # the weight only ranks one level's trusses
+# Given the run, the number of joints, the walker's number, and a parent or None for a random start.
+Walker = Callable[[Run, int, int, Candidate | None], Walked | None]
 
-
-@dataclass(frozen=True, eq=False)
-class _Walked:
-    weight: float
-    points: Floats
-    ends: Ints
-    paths: Floats
+_PARENT_RANKS = 0, 1, 0, None, 2, 0, 3, None
+_DEEPEST_RANDOM_START = 9  # joints beyond the loaded ones; past this a random start cannot catch up
 
 
-def _walker(run: Run, joints: int, number: int, parents: list[_Walked]) -> _Walked:
-    task, rank = run.task, _PARENT_RANKS[number % _WALKERS]
-    bench = free_bench(task, joints + 1)
-    shelf = empty_shelf(bench.truss)
-    if rank is None and joints > len(task.fixed) + 9:
-        rank = 1
-    if parents and rank is not None:
-        parent = parents[(rank + number // _WALKERS) % len(parents)]
-    else:
-        parent = _Walked(np.inf, task.scaled(task.fixed), np.zeros((0, 2), int), np.zeros(0))
-    size = shelf.sizes[PARENT] = len(parent.points), len(parent.ends)
-    shelf.points[PARENT, : size[0]], shelf.ends[PARENT, : size[1]], shelf.paths[PARENT, : size[1]] = (
-        parent.points,
-        parent.ends,
-        parent.paths,
-    )
-
-    steps = (
-        _STEPS
-        * min(run.effort, run.effort**0.5)
-        * min(1.0, _FULL_EFFORT_JOINTS / joints) ** 2
-        * min(1.0, (joints - len(task.fixed)) / 6)
-    )
-    trials = max(round(0.35 * steps), 3)
-    weight = walk(bench, shelf, joints, trials, round(0.65 * steps), generator(run.seed, joints, number), run.stop)
-    count, members = shelf.sizes[BEST]
-    return _Walked(weight, shelf.points[BEST, :count], shelf.ends[BEST, :members], shelf.paths[BEST, :members])
+def _walk(walker: Walker, run: Run, joints: int, parents: list[Candidate], number: int) -> Walked | None:
+    rank = _PARENT_RANKS[number % len(_PARENT_RANKS)]
+    if rank is None and joints > len(run.task.fixed) + _DEEPEST_RANDOM_START:
+        rank = 4
+    parent = parents[(rank + number // len(_PARENT_RANKS)) % len(parents)] if parents and rank is not None else None
+    return walker(run, joints, number, parent)
 
 
-def _distinct(walked: list[_Walked]) -> list[_Walked]:
-    kept: list[_Walked] = []
-    for one in sorted(walked, key=lambda one: one.weight):
-        if np.isfinite(one.weight) and (not kept or one.weight > kept[-1].weight * (1 + 2e-5)):
+def _distinct(walked: list[Walked | None]) -> list[Walked]:
+    kept: list[Walked] = []
+    for one in sorted(filter(None, walked), key=lambda one: one[0]):
+        if not kept or one[0] > kept[-1][0] * (1 + 2e-5):
             kept.append(one)
     return kept
 
 
-def grow(run: Run) -> Iterator[list[Candidate]]:
-    """The best two candidates of each level."""
-    task, parents, weights = run.task, list[_Walked](), dict[int, float]()
-    planned = levels(task)
+def grow(run: Run, walker: Walker) -> Iterator[list[Candidate]]:
+    """Each level's best candidate, and its next ones for as long as `check` rejects them."""
+    planned, earlier = levels(run.task), dict(run.best)
+    parents: list[Candidate] = []
+    weights: dict[int, float] = {}
     for joints in planned:
-        walkers = range(round(_WALKERS * max(run.effort**0.5, 1.0)))
-        walked = _distinct(run.map(lambda number: _walker(run, joints, number, parents), walkers))  # noqa: B023
-        best = [Candidate(task.unscaled(one.points), one.ends[one.ends[:, 0] >= 0]) for one in walked[:2]]
-        yield best[:1]
-        if not any(found.design.joint_count == joints for found in run.best.values()):
-            yield best[1:]
-        parents, weights[joints] = walked or parents, walked[0].weight if walked else np.inf
-        run.report("search", (joints + 1 - planned.start) ** 3 / len(planned) ** 3)
-        if run.stopped or not worth_growing(task, weights):
+        if found := earlier.get(joints) or earlier.get(joints - 1):
+            parents.insert(1, Candidate(found.design.joints, found.design.members, found.design.areas))
+        walkers = range(round(len(_PARENT_RANKS) * max(run.effort**0.5, 1.0)))
+        walked = _distinct(run.map(partial(_walk, walker, run, joints, parents), walkers))
+        for _, candidate in walked[:3]:
+            passed = run.passed
+            yield [candidate]
+            if run.passed > passed:
+                break
+        parents = [candidate for _, candidate in walked] or parents
+        weights[joints] = min(
+            (found.verdict.weight for count, found in run.best.items() if count <= joints), default=np.inf
+        )
+        run.report("search", ((joints + 1 - planned.start) / len(planned)) ** 2)
+        if run.stopped or not worth_growing(run.task, weights):
             return

@@ -2,16 +2,11 @@
 
 from ..compiler.jit import kernel
 from ..model.arrays import Floats, Ints
-from ..refine.chance import below, normal, uniform
-from ..refine.plastic.settle import remove_joint
-from ..refine.space import Space, anywhere, into_hull, landmark, member_gap, onto_site
+from ..refine.chance import below, uniform
+from ..refine.edits import nearby_joint, remove_joint, scatter
+from ..refine.space import Space, into_hull, landmark, member_gap, on_a_support, site_at
 from ..refine.truss import JOINTS, LOADED, MEMBERS, Truss
-from ..refine.vectors import Vector, between, dot, norm, plus, put, row
-
-
-@kernel
-def scatter(point: Vector, spread: float, chance: Ints) -> Vector:
-    return plus(point, spread, (normal(chance), normal(chance), normal(chance)))
+from ..refine.vectors import between, dot, norm, plus, put, row
 
 
 @kernel
@@ -27,26 +22,10 @@ def _busy_member(truss: Truss, paths: Floats, chance: Ints) -> int:
 
 
 @kernel
-def nearby_joint(points: Floats, joints: int, point: Vector, one: int, other: int, chance: Ints) -> int:
-    """A joint, other than the two named, that is likely to be near the point; or -1."""
-    chosen, least = -1, 1e30
-    for j in range(joints):
-        distance = norm(plus(row(points, j), -1.0, point)) * (0.15 + uniform(chance))
-        if j != one and j != other and distance < least:
-            chosen, least = j, distance
-    return chosen
-
-
-@kernel
 def _join(size: Ints, ends: Ints, a: int, b: int) -> None:
     if a >= 0 and size[MEMBERS] < len(ends):
         ends[size[MEMBERS], 0], ends[size[MEMBERS], 1] = a, b
         size[MEMBERS] += 1
-
-
-@kernel
-def on_a_support(space: Space, chance: Ints) -> Vector:
-    return onto_site(space.sites[below(chance, len(space.sites))], anywhere(space.box, chance))
 
 
 @kernel
@@ -99,7 +78,7 @@ def add_joint(space: Space, truss: Truss, paths: Floats, chance: Ints) -> bool:
 
 
 @kernel
-def drop_joint(truss: Truss, paths: Floats, chance: Ints) -> None:
+def drop_joint(space: Space, truss: Truss, paths: Floats, chance: Ints) -> None:
     """Remove a free joint, more likely a lightly used one, and hand its members to a neighbour."""
     size, ends = truss.size, truss.ends
     chosen, least = -1, 1e30
@@ -108,7 +87,9 @@ def drop_joint(truss: Truss, paths: Floats, chance: Ints) -> None:
         for m in range(size[MEMBERS]):
             use += abs(paths[m]) if ends[m, 0] >= 0 and (ends[m, 0] == j or ends[m, 1] == j) else 0.0
         score = (
-            (use + 1e-9) ** 0.5 * uniform(chance) * (1.0 if truss.variables[j, 0] + truss.variables[j, 1] > -2 else 8.0)
+            (use + 1e-9) ** 0.5
+            * uniform(chance)
+            * (1.0 if site_at(space.sites, row(truss.points, j), space.near) < 0 else 4.0)
         )
         if score < least:
             chosen, least = j, score

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..model import ProblemError
 from ..refine.candidate import Candidate
 from ..refine.task import Task
+from .given import solve_given
 from .growth import grow
-from .loop import solve_given
 from .run import Run
+from .walkers import elastic_walker, plastic_walker
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,7 @@ class Proposer:
         return None
 
     def propose(self, run: Run) -> Iterator[list[Candidate]]:
-        if run.task.given:
-            solve_given(run)
-            return iter(())
-        if not run.task.is_plastic:
-            raise ProblemError("limits: only one load case with stress limits is available yet")
-        return grow(run)
+        if not run.task.given:
+            return grow(run, plastic_walker if run.task.is_plastic else elastic_walker)
+        solve_given(run)
+        return iter(())

@@ -1,6 +1,5 @@
 """One call of `optimize`: its settings, its threads, and the best checked designs so far."""
 
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -12,6 +11,7 @@ import numpy as np
 from ..mechanics import check
 from ..model import Design, Verdict
 from ..model.arrays import Ints
+from ..model.jobs import cores
 from ..refine.candidate import Candidate
 from ..refine.task import Task
 
@@ -52,12 +52,6 @@ class Proposer(Protocol):
         """Batches of candidates. Each batch is in `run.best` before the next is asked for."""
 
 
-def cores() -> int:
-    """TRUSSOPT_THREADS, or else the cores that this process may use."""
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(int(os.environ.get("TRUSSOPT_THREADS") or available), 1)
-
-
 class Run:
     """Work is split into jobs that each have their own seed, so the answer is the same on any number of cores."""
 
@@ -70,7 +64,7 @@ class Run:
         self.best: dict[int, Found] = {}  # by number of joints
         self.nearest_miss: Verdict | None = None
         self.notes: list[str] = []
-        self.refinements = 0
+        self.refinements = self.passed = 0
         self.stop: Ints = np.zeros(1, np.int64)  # kernels poll this
         self._deadline = np.inf if time_limit is None else time.monotonic() + time_limit
         self._progress, self._stage = progress, ""
@@ -95,10 +89,13 @@ class Run:
             self._stage = "compiling"
             self._progress(Progress("compiling", 0.0, None))
 
-    def map(self, job: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
-        """In order, on all cores. The time limit and Ctrl-C raise `stop`, and the jobs return what they have."""
+    def map(self, job: Callable[[Item], Outcome], items: Iterable[Item], long: bool = False) -> list[Outcome]:
+        """In order, on all cores. The time limit and Ctrl-C raise `stop`, and the jobs return what they have.
+
+        A lone job is spared the hand-over to a thread, unless it is `long` enough to need interrupting.
+        """
         items = list(items)
-        if len(items) < 2 and self._deadline == np.inf:
+        if len(items) < 2 and not long and self._deadline == np.inf:
             return [job(item) for item in items]
         self._pool = self._pool or ThreadPoolExecutor(cores(), "trussopt")
         futures = [self._pool.submit(job, item) for item in items]
@@ -124,6 +121,7 @@ class Run:
         for design in designs:
             verdict = check(self.task.problem, design)
             if verdict.ok:
+                self.passed += 1
                 found, rival = Found(design, verdict, proposer), self.best.get(design.joint_count)
                 if rival is None or verdict.weight < rival.verdict.weight * (1 - 1e-9):
                     self.best[design.joint_count] = found

@@ -22,7 +22,7 @@ from ..qp import (
     subproblem,
 )
 from ..space import Space
-from ..truss import FREEDOMS, JOINTS, MEMBERS, VARIABLES, Truss, add_slope, move, relative_motion, shape_limits
+from ..truss import FREEDOMS, JOINTS, MEMBERS, SPENT, VARIABLES, Truss, add_slope, move, relative_motion, shape_limits
 from ..vectors import between, dot, row
 from .basis import Basis, analyse, cost_limits, find_shifts, take_state, total_weight
 
@@ -140,7 +140,7 @@ def _specialised_derivatives(truss: Truss, basis: Basis, work: Newton, address: 
             _add_gradient(truss, basis, work.gradient, address, basis.costs, sign * 0.5 / nudge, work.hessian[v])
 
 
-@entry
+@kernel
 def differentiate(truss: Truss, basis: Basis, work: Newton, address: int) -> None:
     """After `evaluate`: each member's row of the subproblem, and the Hessian of the weight in the state `costs`."""
     width = truss.size[VARIABLES]
@@ -261,6 +261,7 @@ def descend(
             shortest = min(shortest, basis.squares[m])
         if fresh and shortest < merge * merge:
             break
+    truss.size[SPENT] += evaluations * count
     if evaluations > 1 and not fresh:
         weight = evaluate(truss, basis, work.gradient, address)
     for m in range(count):

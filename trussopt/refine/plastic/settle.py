@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compiler.jit import entry, kernel
-from ...model.arrays import Floats, Ints
+from ...model.arrays import Ints
+from ..edits import remove_joint
 from ..space import Space
 from ..truss import JOINTS, LOADED, MEMBERS, Truss, locate
-from ..vectors import between, norm, put, row
+from ..vectors import between, norm
 from .basis import Basis, carry, is_firm, is_slack
 from .newton import Newton, descend
 from .simplex import brace, exchange, rebuild
@@ -32,17 +33,6 @@ class Bench(NamedTuple):
 def area(basis: Basis, member: int) -> float:
     path = basis.paths[member]
     return float((basis.tension * path if path > 0.0 else -basis.compression * path) / np.sqrt(basis.squares[member]))
-
-
-@kernel
-def remove_joint(size: Ints, points: Floats, ends: Ints, joint: int, heir: int) -> None:
-    """Hand the joint's members to `heir`, or drop them if that is negative. The last joint takes its number."""
-    last = size[JOINTS] = size[JOINTS] - 1
-    put(points, joint, row(points, last))
-    for m in range(size[MEMBERS]):
-        if ends[m, 0] >= 0:
-            a, b = heir if ends[m, 0] == joint else ends[m, 0], heir if ends[m, 1] == joint else ends[m, 1]
-            ends[m, 0], ends[m, 1] = -1 if a == b or b < 0 else joint if a == last else a, joint if b == last else b
 
 
 @kernel

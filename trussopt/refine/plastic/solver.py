@@ -11,6 +11,7 @@ from ...model.arrays import Floats, Ints
 from ...model.sections import MIN_AREA_SHARE
 from ..candidate import Candidate
 from ..chance import generator
+from ..given import move_to
 from ..task import Task
 from ..truss import FREEDOMS, JOINTS, LOADED, MEMBERS, VARIABLES, Truss, empty_truss
 from .basis import SLACK, empty_basis
@@ -111,6 +112,7 @@ def refine_free(task: Task, candidate: Candidate) -> Iterator[Design]:
             bench.truss.points[: bench.truss.size[JOINTS]].copy(),
             _forces(bench),
         )
+    task.count_work(bench.truss)
     loaded = abs(forces) > SLACK
     if not task.problem.limits.stable and loaded.any():
         yield _design(task, points, members[loaded], forces[loaded])
@@ -156,6 +158,15 @@ def solve_given(task: Task, bench: Bench, rounds: int, *seeds: int) -> float:
     return best_state(
         bench, code.address if code else 0, rounds, moving, places, np.zeros(rounds + 1, np.int64), generator(*seeds)
     )
+
+
+def refine_given(task: Task, candidate: Candidate) -> list[Design]:
+    """One descent from the candidate's joints."""
+    bench = given_bench(task)
+    move_to(bench.truss, task.scaled(candidate.joints))
+    design = given_design(task, bench) if solve_given(task, bench, 0, 0) < np.inf else None
+    task.count_work(bench.truss)
+    return [] if design is None else [design]
 
 
 def given_design(task: Task, bench: Bench) -> Design | None:

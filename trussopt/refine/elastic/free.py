@@ -1,0 +1,109 @@
+"""Refining a free topology under the general engine."""
+
+import numpy as np
+
+from ...model import Design
+from ...model.arrays import Floats, Ints
+from ..candidate import Candidate
+from ..chance import generator
+from ..edits import Sketch
+from ..mirrors import Mirrors, reflections, symmetrised, tie_mirrors
+from ..qp import subproblem
+from ..shelf import empty_shelf
+from ..task import Task
+from ..truss import JOINTS, MEMBERS
+from .anneal import anneal, arrange, stabilise
+from .building import design_of, free_structure, give_areas
+from .polisher import Polisher, State
+from .stiffness import AREA, CHOICE
+
+_COLD = 0.004
+
+
+class Annealer:
+    """One free truss, with room for `joints`, kept symmetric about `mirrors`."""
+
+    def __init__(
+        self, task: Task, candidate: Candidate, joints: int, mirrors: Mirrors, chance: Ints, stop: Ints
+    ) -> None:
+        self.task, self.mirrors, self.chance, self.stop = task, mirrors, chance, stop
+        points, members = task.arranged(candidate)
+        points, members, sources = symmetrised(task, points, members, mirrors)
+        images = reflections(mirrors)
+        room = max(joints, len(points)) + len(images)
+        self.structure = _, truss, demands, frame = free_structure(task, room, len(members))
+        truss.size[[JOINTS, MEMBERS]] = len(points), len(members)
+        truss.points[: len(points)], truss.ends[: len(members)] = points, members
+        values: Floats = frame.bars[CHOICE if len(demands.catalogue) else AREA]
+        if candidate.areas is not None and len(members):
+            give_areas(task, self.structure, candidate.areas[sources])
+        self.sketch = Sketch(
+            truss.size, truss.points, truss.ends, values, images, np.zeros((room, len(images)), np.int64)
+        )
+        stabilise(
+            self.structure,
+            self.sketch,
+            float(np.sort(values[: len(members) + 1])[len(members) // 2]),
+            np.zeros((room, room), np.int64),
+            chance,
+        )
+
+    def anneal(self, fewest: int, most: int, steps: float, heat: float) -> float:
+        shelf, qp = empty_shelf(self.structure.truss), subproblem(0, 0)
+        return anneal(
+            self.structure,
+            self.sketch,
+            shelf,
+            qp,
+            (fewest, most),
+            round(steps),
+            (heat, min(heat, _COLD)),
+            self.chance,
+            self.stop,
+        )
+
+    def polish(self, thoroughness: float) -> State:
+        """Leave the local optimum in the structure."""
+        structure = self.structure
+        arrange(structure, self.sketch)
+        count = structure.truss.size[JOINTS]
+        flips = self.sketch.mirrors[:, 0] < 0
+        tie_mirrors(
+            structure.truss,
+            [(int(flip.argmax()), self.sketch.images[:count, k]) for k, flip in enumerate(flips) if flip.sum() == 1],
+        )
+        polisher = Polisher(structure, False, self.chance, self.stop)
+        polisher.size(0)
+        polisher.size(2)
+        polisher.resume(polisher.best)
+        if not polisher.discrete:
+            polisher.relax(1.0, 1e-8 if thoroughness else 1e-6)
+        else:
+            polisher.move_joints()
+            groups = len(polisher.leaders)
+            if thoroughness and (
+                structure.demands.deflection or not polisher.determinate or structure.demands.global_factor
+            ):
+                polisher.resume(polisher.best)
+                polisher.reselect(round(thoroughness * min(100 * groups, 2e5 / polisher.members)), 0.01)
+            polisher.step_down(round(thoroughness * min(2 * groups, 2500 / groups)))
+        polisher.resume(polisher.best)
+        self.task.count_work(structure.truss)
+        return polisher.best
+
+    def design(self) -> Design | None:
+        return design_of(self.task, self.structure) if self.structure.truss.size[MEMBERS] else None
+
+
+def refine_free(task: Task, candidate: Candidate, effort: float, stop: Ints) -> list[Design]:
+    """A candidate that comes with areas is only polished, if that makes it valid. Any other is annealed first."""
+    annealer = Annealer(task, candidate, 0, task.mirrors, generator(0), stop)
+    joints = int(annealer.structure.truss.size[JOINTS])
+    if not annealer.structure.truss.size[MEMBERS]:
+        return []
+    if candidate.areas is None or annealer.polish(min(effort, 1.0)).rank[0]:
+        annealer.anneal(0, min(joints, task.problem.max_joints or joints), effort * min(25 * joints**2, 1e5), 0.03)
+        if annealer.polish(min(effort, 1.0)).weight == np.inf:
+            return []
+    design = annealer.design()
+    return [] if design is None else [design]

@@ -1,0 +1,109 @@
+"""Sizing, and sizing with shape, of a given truss."""
+
+import numpy as np
+
+from ...model import Design
+from ...model.arrays import Ints
+from ..candidate import Candidate
+from ..chance import generator
+from ..given import move_to, shift_joints
+from ..task import Task
+from ..truss import FREEDOMS, MEMBERS, VARIABLES
+from .building import design_of, give_areas, given_structure
+from .polisher import Polisher
+from .stiffness import AREA, GROUP, LENGTH
+
+Ranked = tuple[tuple[float, float], Design]
+_FREE_PASSES = 8
+
+
+def _finish(task: Task, polisher: Polisher) -> Ranked:
+    polisher.resume(polisher.best)
+    task.count_work(polisher.structure.truss)
+    return polisher.best.rank, design_of(task, polisher.structure)
+
+
+def refine_given(task: Task, candidate: Candidate, stop: Ints) -> Design:
+    """One local solve from the candidate's joints and areas."""
+    structure = given_structure(task)
+    move_to(structure.truss, task.scaled(candidate.joints))
+    if candidate.areas is not None:
+        give_areas(task, structure, candidate.areas)
+    polisher = Polisher(structure, True, generator(0), stop)
+    if not polisher.is_settled(polisher.size(1 if polisher.determinate else 0)):
+        polisher.move_joints() if polisher.discrete else polisher.relax(0.15, 1e-7)
+    return _finish(task, polisher)[1]
+
+
+def directly_sized(task: Task, stop: Ints) -> Design | None:
+    """The optimum, if direct sizing proves to be all that the truss needs."""
+    size = task.given_truss().size
+    if size[VARIABLES] or size[MEMBERS] > size[FREEDOMS]:
+        return None
+    structure = given_structure(task)
+    polisher = Polisher(structure, True, generator(0), stop)
+    demands = structure.demands
+    polisher.structure = structure._replace(demands=demands._replace(deflection=0.0, global_factor=0.0))
+    strong = polisher.size(_FREE_PASSES)
+    polisher.structure = structure
+    stiff = polisher.size(0)
+    return (
+        _finish(task, polisher)[1]
+        if strong.overload or (not stiff.overload and stiff.weight <= strong.weight * (1 + 1e-8))
+        else None
+    )
+
+
+def needs_restarts(task: Task) -> bool:
+    """Whether other attempts may find a lighter design, at a cost that is worth paying."""
+    polisher = Polisher(given_structure(task), True, generator(0), np.zeros(1, np.int64))
+    return not polisher.large and (polisher.discrete or polisher.shapes > 0 or not polisher.determinate)
+
+
+def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -> None:
+    """Another start. Members that the best design starves get a chance, as that is what traps most starts."""
+    truss, frame, demands = polisher.structure.truss, polisher.structure.frame, polisher.structure.demands
+    areas, count = frame.bars[AREA], polisher.members
+    typical = areas.mean() * np.exp(random.normal(0, 1, count))
+    areas[:] = np.where(random.random(count) < 0.25, typical, areas) if near_best else typical
+    areas[:] = areas[frame.links[:, GROUP]].clip(demands.least_area, demands.most_area)
+    room, reach = (
+        truss.room[: polisher.shapes],
+        np.nan_to_num(np.median(frame.bars[LENGTH])) * (0.15 if near_best else 0.5) + 0.01,
+    )
+    shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
+
+
+def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -> Ranked:
+    """One of several independent attempts. The first starts from the truss as given."""
+    polisher = Polisher(given_structure(task), True, generator(seed, number), stop)
+    random, groups = np.random.default_rng([seed, number]), len(polisher.leaders)
+    start = polisher.state(np.inf, np.inf)
+    polisher.size(_FREE_PASSES if polisher.large or polisher.discrete else 1)
+    # With fixed forces the continuous problem is convex, so one start is enough.
+    single = polisher.large or (polisher.determinate and not polisher.shapes)
+    relaxed = []
+    for turn in range(1 if single else max(round(3 * effort**0.5), 1)):
+        if turn or number:
+            near_best = turn > 0 and turn % 2 == 0
+            polisher.resume(min(relaxed, key=lambda state: state.weight) if near_best else polisher.best)
+            _scatter(polisher, random, near_best)
+        if stop[0] and turn:
+            break
+        relaxed.append(polisher.state(polisher.relax(effort, 1e-6 if polisher.discrete else 1e-9), 0.0))
+    if not polisher.discrete:
+        return _finish(task, polisher)
+
+    lightest = min(relaxed, key=lambda state: state.weight)
+    polisher.resume(lightest)
+    polisher.round_sizes()
+    polisher.move_joints()
+    if not polisher.large and polisher.shapes:
+        polisher.resume(lightest)
+        polisher.branch(round(effort * 150 * min(1.0, 20 / groups) ** 2))
+    polisher.resume(polisher.best if polisher.best.weight < np.inf else start)
+    polisher.reselect(round(effort * min(2000 * groups, 3e6 / polisher.members)), 0.05 * min(1.0, 30 / groups))
+    polisher.resume(polisher.best)
+    polisher.move_joints()
+    polisher.step_down(round(effort * min(3 * groups, 3000 / groups)))
+    return _finish(task, polisher)

@@ -1,0 +1,85 @@
+"""Symmetry: making a truss symmetric, and keeping it so while its joints move."""
+
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..model.arrays import Floats, Ints
+from ..model.geometry import nearest_joints
+from .truss import JOINTS, VARIABLES, Truss
+
+if TYPE_CHECKING:
+    from .task import Task
+
+Mirrors = dict[int, float]  # the normalised coordinate of the plane of symmetry on each axis that has one
+
+
+def reflections(mirrors: Mirrors) -> Floats:
+    """(reflections, 2, 3), as `Sketch` holds them."""
+    signs = np.array(list(product(*((1.0, -1.0) if axis in mirrors else (1.0,) for axis in range(3)))))
+    return np.stack([signs, (1 - signs) * [mirrors.get(axis, 0.0) for axis in range(3)]], 1)
+
+
+def natural_mirrors(task: "Task") -> Mirrors:
+    """The planes that the loads and the supports' positions happen to be symmetric about."""
+    fixed, corners, near = task.scaled(task.fixed), task.space.sites[:, :2], task.space.near
+    found = {}
+    for axis in range(task.problem.dim - 1):
+        flip = np.where(np.arange(3) == axis, -1.0, 1.0)
+        twins, gaps = nearest_joints(fixed * flip, fixed)
+        mirrored_loads = task.loads[:, twins] * flip
+        loads_match = (abs(mirrored_loads[:, None] - task.loads).max((2, 3)) < 1e-9).any(1).all()
+        sites_match = nearest_joints(corners.mean(1) * flip, corners.mean(1))[1].max() < 0.05 * near
+        if gaps.max() < 0.05 * near and loads_match and sites_match and abs(task.space.box[:2, axis].sum()) < near:
+            found[axis] = 0.0
+    return found
+
+
+def symmetrised(task: "Task", points: Floats, members: Ints, mirrors: Mirrors) -> tuple[Floats, Ints, Ints]:
+    """The truss with no repeated member, and with one side of each mirror copied onto the other.
+
+    Also returns which of the original members each new one came from.
+    """
+    sources, fixed = np.arange(len(members)), len(task.fixed)
+    for axis, about in mirrors.items():
+        flip, offset = np.where(np.arange(3) == axis, -1.0, 1.0), np.eye(3)[axis] * 2 * about
+        twins, gaps = nearest_joints(points * flip + offset, points)
+        if gaps.max() > 1e-7:
+            points = points.copy()
+            points[fixed:, axis] = np.where(abs(points[fixed:, axis] - about) < 0.02, about, points[fixed:, axis])
+            kept = (np.arange(len(points)) < fixed) | (points[:, axis] <= about)
+            whole = kept[members].all(1)
+            members, sources, points = (kept.cumsum() - 1)[members[whole]], sources[whole], points[kept]
+            points = np.vstack([points, points[fixed:][points[fixed:, axis] < about] * flip + offset])
+            twins = nearest_joints(points * flip + offset, points)[0]
+        near_side = points[members, axis].sum(1) <= 2 * about + 1e-7
+        members, sources = np.vstack([members[near_side], twins[members[near_side]]]), np.tile(sources[near_side], 2)
+    first = np.sort(np.unique(members.min(1) * len(points) + members.max(1), return_index=True)[1])
+    first = first[members[first, 0] != members[first, 1]]
+    return points, members[first], sources[first]
+
+
+def tie_mirrors(truss: Truss, twins: list[tuple[int, Ints]]) -> None:
+    """Make each joint's variables move its images too. `twins` holds each mirror's axis and the joints' images."""
+    variables, slopes, room = truss.variables[: truss.size[JOINTS]], truss.slopes[: truss.size[JOINTS]], truss.room
+    for mirror, images in twins:
+        for joint, axis in np.argwhere(variables >= 0).tolist():
+            mine, theirs = variables[joint, axis], variables[images[joint], axis]
+            ratio = (
+                (-1.0 if axis == mirror else 1.0) * slopes[joint, axis] / slopes[images[joint], axis]
+                if theirs >= 0
+                else 0.0
+            )
+            if theirs < 0 or (theirs == mine and ratio < 0):
+                room[mine] = 0.0
+            elif theirs != mine:
+                down, up = sorted(room[theirs] / ratio)
+                room[mine], room[theirs] = (max(room[mine, 0], down), min(room[mine, 1], up)), 0.0
+                slopes[variables == theirs] *= ratio
+                variables[variables == theirs] = mine
+    count = truss.size[VARIABLES]
+    kept = np.flatnonzero(room[:count, 1] - room[:count, 0] > 1e-9)
+    numbers = np.full(count + 1, -1)
+    numbers[kept] = np.arange(len(kept))
+    variables[:], room[: len(kept)], truss.size[VARIABLES] = numbers[variables], room[kept], len(kept)

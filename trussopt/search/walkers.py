@@ -1,0 +1,84 @@
+"""One walker of the topology search, for each engine."""
+
+import numpy as np
+
+from ..refine.candidate import Candidate
+from ..refine.chance import generator
+from ..refine.plastic.solver import free_bench, place
+from ..refine.shelf import BEST, empty_shelf
+from .growth import Walked
+from .run import Run
+from .walk import walk
+
+_STEPS = 40
+_FULL_EFFORT_JOINTS = 16  # beyond this, steps fall so that each level takes about the same time
+_ANNEALING_STEPS = 16_000
+
+
+def _share(run: Run, joints: int) -> float:
+    """Of the full number of steps. Effort above normal goes half into steps and half into more walkers."""
+    return float(min(run.effort, run.effort**0.5) * min(1.0, _FULL_EFFORT_JOINTS / joints) ** 2)
+
+
+def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None) -> Walked | None:
+    task = run.task
+    points, members = task.arranged(parent) if parent else (task.scaled(task.fixed), np.zeros((0, 2), int))
+    bench = free_bench(task, max(joints, len(points)) + 1, len(members))
+    shelf = empty_shelf(bench.truss)
+    place(bench, points, members)
+    steps = _STEPS * _share(run, joints) * min(1.0, (joints - len(task.fixed)) / 6)
+    weight = walk(
+        bench,
+        shelf,
+        joints,
+        max(round(0.35 * steps), 3),
+        round(0.65 * steps),
+        generator(run.seed, joints, number),
+        run.stop,
+    )
+    if not weight < np.inf:
+        return None
+    ends = shelf.ends[BEST, : shelf.sizes[BEST, 1]]
+    return weight, Candidate(task.unscaled(shelf.points[BEST, : shelf.sizes[BEST, 0]]), ends[ends[:, 0] >= 0])
+
+
+def _random_start(run: Run, joints: int, random: np.random.Generator) -> Candidate:
+    """Joints alone: most of the supports, and the rest anywhere."""
+    task, space = run.task, run.task.space
+    count = joints - len(task.fixed)
+    points = random.uniform(space.box[2], space.box[3], (count, 3))
+    sites = np.resize(
+        random.permutation(len(space.sites)),
+        max(len(space.sites), space.dim * bool(np.ptp(space.sites[:, :2], axis=1).any())),
+    )
+    for k, site in enumerate(space.sites[sites[: min(count, random.integers(space.dim, len(sites) + space.dim + 2))]]):
+        low, high = site[:2].clip(*space.box[2:]) if not site[2, 0] else site[:2]
+        points[k] = low + (high - low) * random.random(1 if site[2, 0] else 3)
+    for plane in space.planes:
+        points -= 1.0 * np.maximum(points @ plane[:3] - plane[3], 0)[:, None] * plane[:3]
+    return Candidate(task.unscaled(points), np.zeros((0, 2), int))
+
+
+def elastic_walker(run: Run, joints: int, number: int, parent: Candidate | None) -> Walked | None:
+    """Half of the walkers keep to any symmetry that the problem happens to have, which halves what they search."""
+    from ..refine.elastic.free import Annealer
+
+    task, random = run.task, np.random.default_rng([run.seed, joints, number])
+    mirrors = (task.natural_mirrors if number % 8 in (1, 2, 3, 4) else {}) | task.mirrors
+    annealer = Annealer(
+        task,
+        parent or _random_start(run, joints, random),
+        joints,
+        mirrors,
+        generator(run.seed, joints, number),
+        run.stop,
+    )
+    steps = _ANNEALING_STEPS * _share(run, joints) * min(1.0, max(joints - len(task.fixed) - 1, 0.3) / 4)
+    if not annealer.anneal(joints, joints, steps, 0.12 * 3 ** (number % 3 / 2) if parent else 0.6) < np.inf:
+        return None
+    state, design = annealer.polish(0.0), annealer.design()
+    if design is None or not state.weight < np.inf:
+        return None
+    return state.weight * (1 + 10 * state.rank[0] + bool(state.rank[0])), Candidate(
+        design.joints, design.members, design.areas
+    )
