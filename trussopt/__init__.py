@@ -4,7 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from . import dsn, rules
+    from .api.compiling import compile
+    from .api.many import optimize_many
     from .api.optimizing import optimize, tradeoff
+    from .io import load
+    from .layouts.bound import lower_bound
+    from .layouts.optimum import layout
     from .mechanics import check
     from .model import Design, Problem, ProblemError, Result, Verdict
     from .search.run import Progress
@@ -21,9 +27,9 @@ _HOMES = {
     "Verdict": "model",
     "check": "mechanics",
     "compile": "api.compiling",
-    "layout": "layout",
+    "layout": "layouts.optimum",
     "load": "io",
-    "lower_bound": "layout",
+    "lower_bound": "layouts.bound",
     "optimize": "api.optimizing",
     "optimize_many": "api.many",
     "tradeoff": "api.optimizing",
@@ -36,7 +42,14 @@ __all__ = [
     "Result",
     "Verdict",
     "check",
+    "compile",
+    "dsn",
+    "layout",
+    "load",
+    "lower_bound",
     "optimize",
+    "optimize_many",
+    "rules",
     "tradeoff",
 ]
 

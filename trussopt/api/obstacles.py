@@ -1,6 +1,5 @@
 """Proofs that a problem has no answer, found before any search."""
 
-from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -9,8 +8,9 @@ from ..mechanics.checking import carriers_of, describe_mechanism, frame_of
 from ..mechanics.placement import listed
 from ..model import ProblemError
 from ..model.arrays import Floats
-from ..model.geometry import inside
-from ..refine.given import anchored_joints
+from ..model.consistency import shown
+from ..model.geometry import allowed_area, inside
+from ..model.parts import MAX_FREE_JOINTS
 from ..refine.space import HELD, SEGMENT
 from ..refine.task import Task
 from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
@@ -19,26 +19,54 @@ from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
 def proven_obstacle(task: Task) -> str | None:
     """Why no valid design exists, or None if one might."""
     problem = task.problem
+    if not _has_work(task):
+        reach = float(np.ptp(task.anchors, axis=0).max())
+        if 0 < reach <= problem.tolerance:
+            raise ProblemError(f"supports: one is over a million times as long as the span of {reach:g}; shorten it")
+        unsized = "; for self-weight alone, give sections.min_area" if problem.own_weight and task.given else ""
+        raise ProblemError(f"loads: they all act on supports or cancel, so no member has anything to carry{unsized}")
     if task.given:
         return _given_obstacle(task)
-    if not task.loads.any():
-        raise ProblemError("loads: they all act on supports or cancel, so no member has anything to carry")
+    if len(task.fixed) > MAX_FREE_JOINTS - problem.dim:
+        raise ProblemError(
+            f"loads: {len(task.fixed)} loaded joints are too many; a free topology takes at most {MAX_FREE_JOINTS} joints in all"
+        )
     if problem.max_joints is not None and problem.max_joints < (fewest := _fewest_joints(task)):
         raise ProblemError(
             f"max_joints: {problem.max_joints} is too few; the loaded joints and the supports need at least {fewest}"
         )
     if not len(task.space.sites):
         return "no support is inside the region"
-    return _loose_motion(task)
+    return _loose_motion(task) or _stranded_load(task)
 
 
-def notes_on(task: Task) -> Iterator[str]:
-    """What the user should know about how the problem was read."""
+def _has_work(task: Task) -> bool:
+    """Whether anything decides a size."""
+    if not task.given:
+        return bool(task.loads.any())
+    truss, sections = task.given_truss(), task.problem.sections
+    free = np.arange(3) < truss.freedoms[:, 1:]
+    return bool(
+        ((truss.motions @ task.loads[..., None])[..., 0] * free).any() or sections.min_area or sections.discrete
+    )
+
+
+def _stranded_load(task: Task) -> str | None:
+    """Keep-out zones may cut a plane region into parts."""
     problem = task.problem
-    if thin := len(problem.sections.catalogue or ()) - len(problem.catalogue):
-        yield f"{thin} of the catalogue's sections are too thin-walled for {problem.buckling}, and were left out"
-    if task.given and task.given.movable and (stuck := anchored_joints(problem) & set(task.given.movable)):
-        yield f"{listed('joint', sorted(stuck))} stayed put under a load or support given by `at`; use `joint` to let it follow"
+    if problem.dim == 3 or not problem.region.keep_out:
+        return None
+    import shapely
+
+    far = np.vstack([problem.given_points, *problem.region.keep_out])
+    area = allowed_area(problem.region, (far.min(0) - task.length, far.max(0) + task.length))
+    corners = [support.along or support.within or (support.at, support.at) for support in problem.supports]
+    supports = shapely.union_all(shapely.envelope(shapely.multipoints(corners)).tolist())
+    for part in shapely.get_parts(area.buffer(problem.tolerance)):
+        loaded = task.fixed[shapely.intersects_xy(part, task.fixed) & task.loads.any((0, 2))]
+        if len(loaded) and problem.limits.stable and not part.intersects(supports.buffer(problem.tolerance)):
+            return f"keep-out zones cut the load at {shown(loaded[0])} off from every support"
+    return None
 
 
 def _fewest_joints(task: Task) -> int:

@@ -1,17 +1,19 @@
 """`optimize` and `tradeoff`: pick the proposers, run the loop, and report."""
 
+import dataclasses
 import numbers
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..compiler.jit import compile_listeners
-from ..model import Problem, ProblemError, Result
+from ..model import Problem, ProblemError, Result, as_problem
 from ..model.errors import suggestion
 from ..refine.task import Task
 from ..search.budget import preferred
 from ..search.loop import run_proposers
 from ..search.run import EFFORTS, Effort, Found, Progress, Run
-from .obstacles import notes_on, proven_obstacle
+from .explaining import explain_failure, notes_on_design, notes_on_task
+from .obstacles import proven_obstacle
 from .proposers import choose_proposers
 
 
@@ -33,10 +35,12 @@ def optimize(
     results = tradeoff(
         problem, seed=seed, effort=effort, time_limit=time_limit, proposers=proposers, rules=rules, progress=progress
     )
-    if results[0].problem.max_joints is not None or len(results) == 1:
-        return results[-1]
-    by_joints = {result.design.joint_count: result for result in results if result.design}
-    return by_joints[preferred({joints: result.weight or 0.0 for joints, result in by_joints.items()})]
+    best = results[-1]
+    if best.problem.max_joints is None and len(results) > 1:
+        by_joints = {result.design.joint_count: result for result in results if result.design}
+        best = by_joints[preferred({joints: result.weight or 0.0 for joints, result in by_joints.items()})]
+    others = tuple(result for result in results if result is not best)
+    return dataclasses.replace(best, alternatives=others) if others else best
 
 
 def tradeoff(
@@ -54,7 +58,7 @@ def tradeoff(
     With no valid design, the one result says why.
     """
     problem = as_problem(problem)
-    _require_options(seed, effort, time_limit)
+    _require_options(seed, effort, time_limit, progress)
     run = Run(int(seed), EFFORTS[effort], time_limit, progress)
     compile_listeners.append(run.announce_compiling)
     try:
@@ -62,7 +66,7 @@ def tradeoff(
         chosen = choose_proposers(task, proposers, rules)
         if obstacle := proven_obstacle(task):
             return [Result(problem, "infeasible", reason=obstacle)]
-        run.notes += notes_on(task)
+        run.notes += notes_on_task(task)
         run_proposers(run, chosen)
     except KeyboardInterrupt:
         if not run.best:
@@ -70,38 +74,35 @@ def tradeoff(
         run.stop[0] = 1
     finally:
         compile_listeners.remove(run.announce_compiling)
-        run.close()
+        cut_short = run.close()
 
-    notes = tuple(run.notes)
+    notes = (*run.notes, *["the run was cut short, so a lighter design may have been missed"] * cut_short)
     front: list[Found] = []
     for _, found in sorted(run.best.items()):
         if not front or found.verdict.weight < front[-1].verdict.weight * (1 - 1e-7):
             front.append(found)
     if not front:
-        reason = (
-            f"in the nearest miss, {run.nearest_miss.faults[0]}"
-            if run.nearest_miss is not None
-            else _nothing_found(problem)
+        status, reason = explain_failure(run, cut_short)
+        return [Result(problem, status, reason=reason, notes=tuple(run.notes))]
+    return [
+        Result(
+            problem,
+            "ok",
+            found.design,
+            found.verdict,
+            found.proposer,
+            notes=(*notes, *notes_on_design(task, found.design)),
         )
-        return [Result(problem, "not_found", reason=reason, notes=notes)]
-    return [Result(problem, "ok", found.design, found.verdict, found.proposer, notes=notes) for found in front]
+        for found in front
+    ]
 
 
-def as_problem(problem: Problem | Mapping[str, Any]) -> Problem:
-    return problem if isinstance(problem, Problem) else Problem.from_dict(problem)
-
-
-def _nothing_found(problem: Problem) -> str:
-    if problem.truss:
-        return "no position of the joints that was tried is stable and inside the region"
-    within = f" with at most {problem.max_joints} joints; raise max_joints" if problem.max_joints else ""
-    return f"no truss that carries the loads inside the region was found{within}"
-
-
-def _require_options(seed: object, effort: str, time_limit: object) -> None:
+def _require_options(seed: object, effort: str, time_limit: object, progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise ProblemError(f"progress: should be a function that takes a Progress, not {progress!r}")
     if not isinstance(seed, numbers.Integral) or int(seed) < 0:
         raise ProblemError(f"seed: should be a whole number from 0 up, not {seed!r}")
-    if effort not in EFFORTS:
+    if str(effort) not in EFFORTS:
         raise ProblemError(f"effort: unknown level {effort!r}; {suggestion(str(effort), EFFORTS)}")
     if time_limit is not None and not (isinstance(time_limit, numbers.Real) and float(time_limit) > 0):
         raise ProblemError(f"time_limit: should be a positive number of seconds, not {time_limit!r}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model import Design, Problem, ProblemError, Result, Verdict
+from ..model import Design, Problem, ProblemError, Result, Verdict, as_problem
 from ..model.arrays import Flags, Floats, Ints
 from ..model.consistency import shown
 from ..model.geometry import nearest_joints
@@ -18,9 +18,9 @@ from .restraints import needing_restraint
 ALLOWED_USE = 1 + 5e-7  # rounding, not a margin
 
 
-def check(problem: Problem, design: Design | Result | Mapping[str, Any]) -> Verdict:
+def check(problem: Problem | Mapping[str, Any], design: Design | Result | Mapping[str, Any]) -> Verdict:
     """Analyse a design and judge it against the problem. A failing design gives faults, not an error."""
-    truss = _as_design(design)
+    problem, truss = as_problem(problem), _as_design(design)
     if truss.joints.shape[1] != problem.dim:
         raise ProblemError(f"joints: the design has {truss.joints.shape[1]} coordinates, and the problem {problem.dim}")
     sizes, lengths, loading = sizes_of(problem, truss), truss.lengths, problem.loading
@@ -30,14 +30,23 @@ def check(problem: Problem, design: Design | Result | Mapping[str, Any]) -> Verd
     if unplaced := list(_unplaced(problem, lengths, gaps)):
         return Verdict(faults=tuple(unplaced), uses={}, **known)
 
-    faults = list(placement_faults(problem, truss, sizes))
+    faults = [*placement_faults(problem, truss, sizes), *_shared_loads(problem, truss.joints, carriers)]
     frame, supported = frame_of(problem, truss.joints, truss.members, carriers)
+    bare = ~supported
+    bare[truss.members] = False
+    if not problem.limits.stable and bare.any():
+        faults.append(f"there is no member at {listed('joint', np.flatnonzero(bare))}")
     loads = loading.on_joints(carriers, len(truss.joints))
     loads[:, :, -1] -= loading.gravity[:, None] * np.bincount(
         truss.members.ravel(), weights.repeat(2) / 2, len(truss.joints)
     )
     springs = (problem.material.E or 1.0) * sizes.area / lengths
-    response = None if problem.limits.stable and frame.mechanism is not None else frame.respond(springs, loads)
+    try:
+        response = None if problem.limits.stable and frame.mechanism is not None else frame.respond(springs, loads)
+        softening = response[0][loading.strength] if response and problem.global_buckling else ()
+        ratio = max((frame.buckling_ratio(springs, forces) for forces in softening), default=0.0)
+    except (np.linalg.LinAlgError, RuntimeError):  # RuntimeError is SuperLU's word for a singular matrix
+        response = None
     if response is None:
         moving, fault = describe_mechanism(frame)
         return Verdict(faults=(fault, *faults), uses={}, moving_joints=moving, **known)
@@ -50,7 +59,6 @@ def check(problem: Problem, design: Design | Result | Mapping[str, Any]) -> Verd
     uses = {limit: float(use.max()) for limit, use in member_uses.items()}
     where = {limit: f" in member {use.argmax()}" for limit, use in member_uses.items()}
     if problem.global_buckling:
-        ratio = max(frame.buckling_ratio(springs, row) for row in strength)
         uses["global buckling"], nearest_failure = problem.global_buckling * ratio, max(nearest_failure, ratio)
     if problem.limits.deflection:
         moved = _deflection_uses(problem, displacements[loading.deflection])
@@ -112,6 +120,14 @@ def _unplaced(problem: Problem, lengths: Floats, gaps: Floats) -> Iterator[str]:
         yield f"there is no length to {listed('member', short)}"
     for load in np.flatnonzero(gaps > problem.tolerance)[:1]:
         yield f"no joint carries the load at {shown(problem.loading.points[load])}"
+
+
+def _shared_loads(problem: Problem, joints: Floats, carriers: Ints) -> Iterator[str]:
+    others = np.ones(len(joints), bool)
+    others[carriers] = False
+    points = problem.loading.points[problem.loading.joints < 0]
+    if others.any() and len(points) and (gaps := nearest_joints(points, joints[others])[1]).min() <= problem.tolerance:
+        yield f"two joints are under the load at {shown(points[gaps.argmin()])}"
 
 
 def describe_mechanism(frame: Frame) -> tuple[tuple[int, ...], str]:

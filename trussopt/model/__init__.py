@@ -2,8 +2,8 @@
 
 from .design import Design
 from .errors import ProblemError
-from .problem import Problem
+from .problem import Problem, as_problem
 from .result import Result
 from .verdict import Verdict
 
-__all__ = ["Design", "Problem", "ProblemError", "Result", "Verdict"]
+__all__ = ["Design", "Problem", "ProblemError", "Result", "Verdict", "as_problem"]

@@ -151,6 +151,12 @@ def _limits(problem: "Problem") -> None:
     )
     _require(not slender, f"sections.diameter_over_wall: {thin}")
     areas = sections.areas or [section.properties.area for section in problem.catalogue.values()]
+    thinnest = min((2 * section.properties.radius for section in problem.catalogue.values()), default=0.0)
+    _require(
+        thinnest < np.ptp(problem.given_points, axis=0).max(),
+        f"sections.catalogue: the smallest section is {thinnest:g} {problem.units.length} across, wider than the "
+        f'whole truss; bare numbers are in {problem.units.length}, so give a unit, as in "{thinnest:g} mm"',
+    )
     in_range = [(sections.min_area or 0) <= area <= (sections.max_area or np.inf) for area in areas]
     _require(any(in_range) or not areas, "sections: no section lies between min_area and max_area")
 

@@ -1,6 +1,7 @@
 """The tables of a problem document, each checked on its own."""
 
 import math
+from numbers import Real
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -148,10 +149,8 @@ class Slenderness(Table):
 
 
 def _factor_or_off(value: Any) -> Any:
-    if value is True:
-        raise ValueError("should be the least buckling factor, such as 10, or false")
-    if value is not False and isinstance(value, int | float) and value <= 0:
-        raise ValueError("should be greater than 0, or false")
+    if value is not False and not (isinstance(value, Real) and value is not True and 0 < float(value) < math.inf):
+        raise ValueError(f"should be the least buckling factor, such as 10, or false; not {value!r:.60}")
     return value
 
 

@@ -35,6 +35,8 @@ _DEFAULT_GLOBAL_BUCKLING = 10.0  # EN 1993-1-1 5.2.1: above this, a first-order 
 
 
 def _self_weight(value: Any) -> Any:
+    if not isinstance(value, bool | dict | SelfWeight):
+        raise ValueError(f'should be true, false or a table such as {{case = "dead"}}, not {value!r:.60}')
     return {} if value is True else value
 
 
@@ -162,3 +164,8 @@ class Problem(Table):
     @property
     def weight_unit(self) -> str:
         return self.units.mass if self.material.density else f"{self.units.length}³"
+
+
+def as_problem(problem: Problem | Mapping[str, Any]) -> Problem:
+    """Public functions take a problem or its document."""
+    return problem if isinstance(problem, Problem) else Problem.from_dict(problem)

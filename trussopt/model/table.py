@@ -34,7 +34,9 @@ class Table(BaseModel):
 def explain(error: ValidationError, within: str = "") -> ProblemError:
     """The first of pydantic's complaints, as `field: cause`."""
     first = error.errors(include_url=False)[0]
-    field = within + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
+    # Pydantic also lists the member of a union that it was trying, which is no part of the document.
+    parts = [part for part in first["loc"] if part != "SelfWeight" and "[" not in str(part)]
+    field = within + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in parts)
     context = first.get("ctx", {})
     cause = {
         "missing": "is required",

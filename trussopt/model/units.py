@@ -16,7 +16,13 @@ _COMMON = {
     "length": {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048},
     "force": {"N": 1.0, "kN": 1e3, "MN": 1e6, "lbf": 4.4482216152605, "kip": 4448.2216152605},
     "mass": {"kg": 1.0, "g": 1e-3, "t": 1e3, "lb": 0.45359237},
+    "stress": {"Pa": 1.0, "kPa": 1e3, "MPa": 1e6, "GPa": 1e9, "N/mm2": 1e6, "N/mm²": 1e6},
+    "force per length": {"N/m": 1.0, "kN/m": 1e3},
+    "area": {"mm2": 1e-6, "mm²": 1e-6, "cm2": 1e-4, "cm²": 1e-4},
+    "density": {"kg/m3": 1.0, "kg/m³": 1.0},
 }
+# Real units, but in a truss they are slips of the shift key, and a thousand million times wrong.
+_SLIPS = {"Mm": "mm", "mPa": "MPa"}
 _QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*", re.DOTALL)
 # Names with one-digit powers only: pint would evaluate any arithmetic that it is given.
 _FACTOR = r"[^\W\d]+(?:(?:\^|\*\*)?-?\d)?"
@@ -35,6 +41,9 @@ def in_si(unit: str, kind: str, length: int = 0, force: int = 0, mass: int = 0, 
     """The size of `unit` in SI. It must have the given powers; `kind` names them in the error."""
     if unit in _COMMON.get(kind, ()):
         return _COMMON[kind][unit]
+    for slip, meant in _SLIPS.items():
+        if slip in re.findall("[A-Za-z]+", unit):
+            raise ValueError(f"{unit[:60]!r} is not a likely unit of {kind}; did you mean {meant!r}?")
     if len(unit) > 60 or not _UNIT.fullmatch(unit):
         raise ValueError(f"{unit[:60]!r} is not a unit of {kind}")
     spelled = re.sub(r"(?<=[^\W\d])(\d)", r"^\1", unit)
@@ -44,6 +53,8 @@ def in_si(unit: str, kind: str, length: int = 0, force: int = 0, mass: int = 0, 
         )
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         hint = " (a pound of force is lbf)" if force and "lb" in unit else ""
+        for known in _COMMON.get(kind, ()):
+            hint = f"; did you mean {known!r}?" if known.lower() == unit.lower() else hint
         raise ValueError(f"{unit!r} is not a unit of {kind}{hint}") from error
 
 

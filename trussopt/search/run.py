@@ -62,7 +62,7 @@ class Run:
     ) -> None:
         self.seed, self.effort = seed, effort
         self.best: dict[int, Found] = {}  # by number of joints
-        self.nearest_miss: Verdict | None = None
+        self.nearest_miss: Found | None = None
         self.notes: list[str] = []
         self.refinements = self.passed = 0
         self.stop: Ints = np.zeros(1, np.int64)  # kernels poll this
@@ -109,12 +109,12 @@ class Run:
                     raise
                 self.stop[0] = 1
 
-    def close(self) -> None:
-        if self.stop[0]:
-            self.notes.append("the run was cut short, so a lighter design may have been missed")
-        self.stop[0] = 1
+    def close(self) -> bool:
+        """Returns whether the run was cut short."""
+        cut_short, self.stop[0] = bool(self.stop[0]), 1
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
+        return cut_short
 
     def offer(self, designs: Iterable[Design], proposer: str) -> Found | None:
         """Check alternatives in turn, and keep the first that passes if it is the lightest with its joints."""
@@ -126,8 +126,8 @@ class Run:
                 if rival is None or verdict.weight < rival.verdict.weight * (1 - 1e-9):
                     self.best[design.joint_count] = found
                 return found
-            if self.nearest_miss is None or _shortfall(verdict) < _shortfall(self.nearest_miss):
-                self.nearest_miss = verdict
+            if self.nearest_miss is None or _shortfall(verdict) < _shortfall(self.nearest_miss.verdict):
+                self.nearest_miss = Found(design, verdict, proposer)
         return None
 
 

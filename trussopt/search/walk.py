@@ -1,6 +1,5 @@
 """One walker of the search in Cerbone's model: iterated local search with a fixed number of joints."""
 
-
 import numpy as np
 
 from ..compiler.jit import entry

@@ -13,7 +13,6 @@ from ...model.arrays import Floats
 from .demands import EN1993, EULER, STRENGTH, Demands
 from .stiffness import AREA, CHOICE, CRUSHING, IMPERFECTION, INERTIA, LENGTH, LENGTH_FACTOR, RADIUS, TENSION, WEIGHT
 
-
 PASS = 1.0 + 1e-8  # the largest share of a limit that passes
 
 
@@ -87,7 +86,9 @@ def use_of(
 
 
 @kernel
-def lightest_section(bars: Floats, demands: Demands, member: int, first: int, needs: tuple[float, float, float]) -> tuple[int, float]:
+def lightest_section(
+    bars: Floats, demands: Demands, member: int, first: int, needs: tuple[float, float, float]
+) -> tuple[int, float]:
     """From `first` on, the lightest section that suffices, or else the one that comes nearest; and its use."""
     choice, least = first, math.inf
     for sweep in range(2):

@@ -35,7 +35,6 @@ from .stiffness import (
 )
 
 
-
 @kernel
 def _size_for_strength(members: int, frame: Frame, demands: Demands, upward: bool) -> tuple[float, float]:
     """Returns the summed overload of members that no section suits, and the largest growth of an area."""

@@ -7,9 +7,9 @@ import numpy as np
 from ...compiler.jit import entry, kernel
 from ...model.arrays import Ints
 from ..edits import remove_joint
-from ..space import Space
+from ..space import Space, on_a_support
 from ..truss import JOINTS, LOADED, MEMBERS, Truss, locate
-from ..vectors import between, norm
+from ..vectors import between, norm, put
 from .basis import Basis, carry, is_firm, is_slack
 from .newton import Newton, descend
 from .simplex import brace, exchange, rebuild
@@ -27,6 +27,7 @@ class Bench(NamedTuple):
     barred: Ints  # (joints, joints)
     least_share: float  # the least area over the largest; 0 where mechanisms are allowed
     merge: float  # joints closer than this become one
+    chance: Ints
 
 
 @kernel
@@ -70,7 +71,7 @@ def settle(bench: Bench, tolerance: float, move_first: bool, ceiling: float) -> 
 
     With `move_first` the joints move before any member is exchanged, which gives a new joint time to pay.
     """
-    space, truss, basis, newton, barred, least_share, merge = bench
+    space, truss, basis, newton, barred, least_share, merge, chance = bench
     weight = np.inf
     for turn in range(_MOST_ROUNDS + 1):
         whole = True
@@ -96,7 +97,18 @@ def settle(bench: Bench, tolerance: float, move_first: bool, ceiling: float) -> 
     if least_share:  # the slack members were chosen for the way here; now choose them for lightness
         truss.size[MEMBERS] = _loaded_first(truss, basis)
         rebuild(space, truss, basis)
-        if brace(space, truss, basis) or not is_firm(truss, basis):
+        props = brace(space, truss, basis)
+        for _ in range(4):  # a flat truss in space, or a lone strut, needs a support that carries nothing
+            if props and truss.size[JOINTS] < len(truss.points):
+                put(truss.points, truss.size[JOINTS], on_a_support(space, chance))
+                truss.size[JOINTS] += 1
+                locate(space, truss)
+                rebuild(space, truss, basis)
+                before, props = props, brace(space, truss, basis)
+                if props >= before:
+                    remove_joint(truss.size, truss.points, truss.ends, truss.size[JOINTS] - 1, -1)
+                    props = int(before)
+        if props or not is_firm(truss, basis):
             return np.inf
         carry(truss, basis)
     largest = weight = 0.0

@@ -40,6 +40,7 @@ def _bench(task: Task, truss: Truss, variables: int, loads: Floats) -> Bench:
         np.zeros((joints, joints), np.int64),
         least_share,
         merge,
+        np.ones(1, np.uint64),
     )
 
 
@@ -75,44 +76,34 @@ def _design(task: Task, points: Floats, members: Ints, forces: Floats) -> Design
     return Design(task.completed(points[used]), (used.cumsum() - 1)[members], _areas(task, forces))
 
 
-def _idle_joint(bench: Bench, kept: list[Floats]) -> int | None:
-    """A free joint that carries nothing, or only passes a force straight on."""
+def _without_idle_joints(bench: Bench) -> Iterator[tuple[Floats, Ints]]:
+    """The truss less one free joint that carries nothing, or that only passes a force straight on."""
     members, forces = _forces(bench)
     truss, loaded = bench.truss, members[abs(forces) > SLACK]
-    degrees = np.bincount(loaded.ravel(), minlength=truss.size[JOINTS])
-    for joint in range(truss.size[LOADED], truss.size[JOINTS]):
-        idle = degrees[joint] == 0 or (degrees[joint] == 2 and truss.freedoms[joint, 1] == bench.space.dim)
-        if idle and not any(np.array_equal(truss.points[joint], point) for point in kept):
-            return joint
-    return None
+    points, count = truss.points[: truss.size[JOINTS]].copy(), truss.size[JOINTS]
+    degrees = np.bincount(loaded.ravel(), minlength=count)
+    idle = (degrees == 0) | ((degrees == 2) & (truss.freedoms[:count, 1] == bench.space.dim))
+    for joint in truss.size[LOADED] + np.flatnonzero(idle[truss.size[LOADED] :]):
+        beside = loaded[(loaded == joint).any(1)]
+        others = np.vstack([beside[beside != joint].reshape(-1, 2), members[(members != joint).all(1)]])
+        yield np.delete(points, joint, 0), others - (others > joint)
 
 
 def refine_free(task: Task, candidate: Candidate) -> Iterator[Design]:
     """The candidate's local optimum, then a more cautious form of it in case `check` rejects the first."""
     points, members = task.arranged(candidate)
-    bench = free_bench(task, len(points), len(members))
-    place(bench, points, members)
-    weight = settle(bench, 1e-13, False, np.inf)
-    if not np.isfinite(weight):
-        return
-    needed: list[Floats] = []
-    points, (members, forces) = bench.truss.points[: bench.truss.size[JOINTS]].copy(), _forces(bench)
-    while (joint := _idle_joint(bench, needed)) is not None:
-        needed.append(points[joint])
-        beside = members[(members == joint).any(1) & (abs(forces) > SLACK)]
-        others = np.vstack([beside[beside != joint].reshape(-1, 2), members[(members != joint).all(1)]])
-        place(bench, np.delete(points, joint, 0), others - (others > joint))
-        if (lighter := settle(bench, 1e-13, False, np.inf)) > weight * (1 + 1e-4):
-            place(bench, points, members)
-            lighter = settle(bench, 1e-13, False, np.inf)
-        if not np.isfinite(lighter):
-            break
-        weight, points, (members, forces) = (
-            lighter,
-            bench.truss.points[: bench.truss.size[JOINTS]].copy(),
-            _forces(bench),
-        )
+    bench = free_bench(task, len(points) + 1, len(members))
+    weight, trials = np.inf, iter([(points, members)])
+    while trial := next(trials, None):
+        place(bench, *trial)
+        settled = settle(bench, 1e-13, False, np.inf)
+        count = bench.truss.size[JOINTS]
+        if settled < weight * (1 + 1e-4) and (count < len(points) or weight == np.inf):
+            weight, points, (members, forces) = settled, bench.truss.points[:count].copy(), _forces(bench)
+            trials = iter(list(_without_idle_joints(bench)))
     task.count_work(bench.truss)
+    if weight == np.inf:
+        return
     loaded = abs(forces) > SLACK
     if not task.problem.limits.stable and loaded.any():
         yield _design(task, points, members[loaded], forces[loaded])

@@ -1,0 +1,78 @@
+"""What a result says in words: why there is no design, or what to know about the one there is."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..mechanics.checking import carriers_of, frame_of
+from ..mechanics.placement import listed
+from ..model import Design
+from ..model.result import Status
+from ..refine.given import anchored_joints
+from ..refine.task import Task
+from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
+from ..search.run import Found, Run
+
+_STRENGTHS = "tension", "compression", "buckling"
+_MOST_PROVED_JOINTS = 300
+
+
+def notes_on_task(task: Task) -> Iterator[str]:
+    problem = task.problem
+    if thin := len(problem.sections.catalogue or ()) - len(problem.catalogue):
+        yield f"{thin} of the catalogue's sections are too thin-walled for {problem.buckling}, and were left out"
+    if task.given and task.given.movable and (stuck := anchored_joints(problem) & set(task.given.movable)):
+        yield f"a load or support given by `at` kept {listed('joint', sorted(stuck))} in place; give it by `joint`"
+
+
+def notes_on_design(task: Task, design: Design) -> Iterator[str]:
+    if task.given and (task.given.movable or task.given.moves):
+        for a, b in design.members[design.lengths < 1e-3 * task.length][:1]:
+            yield f"joints {a} and {b} all but meet; drop one of them, or set limits.min_length"
+
+
+def explain_failure(run: Run, cut_short: bool) -> tuple[Status, str]:
+    problem, miss = run.task.problem, run.nearest_miss
+    if miss and (proof := _too_weak(run.task, miss)):
+        return "infeasible", proof
+    late = "time ran out; " if cut_short else ""
+    if miss:
+        return "not_found", f"{late}in the nearest miss, {miss.verdict.faults[0]}"
+    if cut_short:
+        return "not_found", "time ran out before any truss was found"
+    if problem.truss:
+        return "not_found", "no position of the joints that was tried is stable and inside the region"
+    within = f" with at most {problem.max_joints} joints; raise max_joints" if problem.max_joints else ""
+    return "not_found", f"no truss that carries the loads inside the region was found{within}"
+
+
+def _too_weak(task: Task, miss: Found) -> str | None:
+    """In a fixed determinate truss, only self-weight lets sizes change a force. So an overloaded member that
+    already has the section that suits it best stays overloaded, unless self-weight could relieve it enough.
+    """
+    problem, verdict, design = task.problem, miss.verdict, miss.design
+    size = task.given_truss().size if task.given else None
+    if size is None or size[VARIABLES] or size[MEMBERS] > size[FREEDOMS] or not verdict.utilisations:
+        return None
+    member = int(np.argmax(verdict.utilisations))
+    use, limit = verdict.utilisations[member], verdict.governing[member]
+    areas = problem.sections.areas or [row.properties.weight_area for row in problem.catalogue.values()]
+    heaviest = max(areas, default=problem.sections.max_area)
+    grouped = problem.symmetry or (problem.truss and problem.truss.groups)
+    if limit not in _STRENGTHS or not heaviest or (grouped and design.areas[member] < 0.9 * heaviest):
+        return None
+    forces = np.array([row[member] for row in verdict.forces.values()])[problem.loading.strength]
+    force = forces.max() if limit == "tension" else -forces.min()
+    relief = 0.0
+    if problem.own_weight:
+        if len(design.joints) > _MOST_PROVED_JOINTS:
+            return None
+        frame = frame_of(problem, design.joints, design.members, carriers_of(problem, design.joints)[0])[0]
+        units = np.eye(len(design.joints))[:, :, None] * np.eye(problem.dim)[-1]
+        if (response := frame.respond(np.ones(len(design.members)), units)) is None:
+            return None
+        weights = (problem.material.density or 0.0) * heaviest * design.lengths * abs(problem.loading.gravity).max()
+        relief = float(weights @ abs(response[0][design.members, member].mean(1)))
+    if use * (1 - relief / force) <= 1 + 1e-6:
+        return None
+    return f"member {member} is at {use:.3g} of its resistance to {limit}, with the strongest section allowed"
