@@ -23,6 +23,7 @@ def family(command):
     [
         "name,loads[0].force[1],material.tension\n=1+1,-1500,\n007,-2000,2.5\n",
         "\ufeffBracket study;;\r\n\r\nName;Loads.0.Force.1 (kN);MATERIAL.TENSION\r\n=1+1;-1,5;\r\n;;\r\n007;-2;2,5\r\n",
+        "name\tloads[0].force[1]\tmaterial.tension\tRemarks\n-\tKN\t-\n=1+1\t-1.5\t\tas built\n007\t-2\t2.5\n",
     ],
 )
 def test_each_row_of_a_table_changes_the_problem(command, table):

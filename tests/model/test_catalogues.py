@@ -82,7 +82,7 @@ def test_a_solid_rectangle_bends_about_its_weak_axis(sides):
     [
         "name,diameter,wall\na,48.3,3.2\nb,60.3,4\n",
         "\ufeffNAME;Diameter;WALL\r\na;48,3;3,2\r\n;;\r\n\r\nb;60,3;4\r\n",
-        "Stock, March 2024\n\nSection\tD [mm]\tt (cm)\tprice\na\t48.3\t0.32\t1,200\nb\t60.3\t0.4\task\n",
+        "Stock, March 2024\n\nSection\tD [MM]\tt (cm)\tprice\na\t48.3\t0.32\t1,200\nb\t60.3\t0.4\task\n",
         'name, diameter_mm, wall\na, "48,3", 32e-1 mm\nb, "60,3", 4\n',
         "name,D,t\n,cm,[mm]\na,4.83,3.2\nb,6.03,4\n",
         "sep=;\nname;D;t;A (cm2);I (cm4);i (cm)\na;48.3;3.2;4.53;11.6;1.6\nb;60.3;4;7.07;28.2;2\n",
@@ -110,6 +110,7 @@ def test_a_rolled_section_keeps_its_listed_area_and_weak_axis(from_csv):
         ("name,diameter\na,-4\n", "line 2: diameter"),
         ('name,diameter\n"a,4\nb,5\n', "quote"),
         ("x,48.3\n", "no header"),
+        ("name,diameter\na,4\nb,5\nTotal,9\n", "line 4 looks like a row of totals"),
         ("name,diameter\n", "rows under its header"),
     ],
 )

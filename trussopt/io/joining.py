@@ -67,7 +67,7 @@ def merged(lines: Floats, tolerance: float) -> tuple[Floats, Ints]:
     cluster_of = connected_components(coo_array((np.ones(len(pairs)), pairs.T), (len(points),) * 2))[1]
     clusters = cluster_of[point_of.ravel()]
     digits = [sum(len(f"{value:.12g}") for value in point) for point in points.tolist()]
-    by_digits = np.lexsort((-np.bincount(point_of.ravel()), digits))
+    by_digits = np.lexsort((-np.bincount(point_of.ravel()), np.array(digits)))
     chosen = by_digits[np.unique(cluster_of[by_digits], return_index=True)[1]]
     order = np.argsort(np.unique(clusters, return_index=True)[1])
     return points[chosen[order]], np.argsort(order)[clusters].reshape(-1, 2)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..rules.family import Family
 
 MAX_VARIANTS = 100_000
+_REMARKS = ("note", "remark", "comment")  # columns that are ignored
 _WORDS = ("name", "case")  # kept as typed, even when they look like numbers
 
 
@@ -71,6 +72,8 @@ def _path(heading: str, known: list[str]) -> str | None:
 def _paths(sheet: Sheet, known: list[str]) -> dict[int, str]:
     paths: dict[int, str] = {}
     for i, column in enumerate(sheet.columns):
+        if column.name.lower().removesuffix("s") in _REMARKS:
+            continue
         if column.name or any(cells[i] for cells in sheet.rows.values()):
             path = _path(column.name, known)
             if not path:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,7 +9,7 @@ from pydantic import ValidationError
 from .documents import AnyPath, naming
 from .errors import ProblemError, suggestion
 from .sections import MAX_SECTIONS, Section
-from .spreadsheet import Column, Sheet, read_sheet
+from .spreadsheet import Column, read_sheet
 from .table import explain
 
 _HEADINGS = {
@@ -40,10 +39,9 @@ def _field(heading: str) -> str | None:
 
 def read_catalogue(path: AnyPath) -> list[Section]:
     with naming(path):
-        wanted = "name and either dimensions (diameter or width, depth, wall) or area and inertia"
+        wanted = "name, and either diameter or width (with depth and wall) or area and inertia"
         sheet = read_sheet(path, lambda heading: bool(_field(heading)), wanted, MAX_SECTIONS)
-        places = _places(sheet.columns)
-        sheet, sections = _with_units_row(sheet, places), []
+        places, sections = _places(sheet.columns), []
         for line, cells in sheet.rows.items():
             row = {
                 field: cells[i] if field in _LABELS else sheet.value(line, i) for field, i in places.items() if cells[i]
@@ -59,7 +57,8 @@ def read_catalogue(path: AnyPath) -> list[Section]:
 
 def _places(columns: list[Column]) -> dict[str, int]:
     """Each field's column. Others are ignored only where that cannot turn a hollow section into a solid one."""
-    names, places = [column.name for column in columns], {}
+    names = [column.name for column in columns]
+    places: dict[str, int] = {}
     for i, name in enumerate(names):
         is_gyration = name[:1] == "i" and f"I{name[1:]}" in names
         if (field := _field(name)) and not is_gyration:
@@ -73,16 +72,6 @@ def _places(columns: list[Column]) -> dict[str, int]:
     if len(axes) == 1 and "inertia" not in places and "wall" not in places:
         raise ProblemError(f"{names[places[axes[0]]]!r} may be the strong axis; head the weak axis 'inertia'")
     return {field: i for field, i in places.items() if len(axes) > 1 or field not in axes}
-
-
-def _with_units_row(sheet: Sheet, places: dict[str, int]) -> Sheet:
-    """Published tables often put the units in a row of their own, under the headings."""
-    line, cells = next(iter(sheet.rows.items()), (0, []))
-    units = {i: cells[i].strip("()[]") for field, i in places.items() if cells and field not in _LABELS}
-    if not units or not all(unit[:1].isalpha() for unit in units.values()):
-        return sheet
-    columns = [Column(column.name, units.get(i, "")) for i, column in enumerate(sheet.columns)]
-    return replace(sheet, columns=columns, rows={number: row for number, row in sheet.rows.items() if number != line})
 
 
 def _section(row: dict[str, Any]) -> Section:

@@ -17,7 +17,8 @@ from .documents import AnyPath
 from .errors import ProblemError
 from .journal import Journal
 
-Item, Row = TypeVar("Item"), TypeVar("Row")
+Item = TypeVar("Item")
+Row = TypeVar("Row")
 Submit = Callable[..., Future[Any]]
 
 _BATCH_SECONDS = 0.1  # short jobs travel together, as each trip costs about a millisecond
@@ -125,7 +126,8 @@ def _dispatch(
     submit: Submit, items: Mapping[str, Any], window: int, keep: Callable[[dict[str, Any]], None]
 ) -> dict[str, Failure]:
     """Keeps `window` batches in flight. Returns the jobs that never came back."""
-    waiting, lost = deque(items), {}
+    waiting = deque(items)
+    lost: dict[str, Failure] = {}
     flying: dict[Future[Any], list[str]] = {}
     arrivals: SimpleQueue[Future[Any]] = SimpleQueue()
     seconds = _BATCH_SECONDS

@@ -13,7 +13,9 @@ from .errors import ProblemError
 MAX_CSV_BYTES = 10 * MEGABYTE
 _HEADER_WITHIN = 50  # rows of the top
 _MAX_CELL = 200  # characters that are looked at for a number or a unit
-_HEADING = re.compile(r"(.+?)\s*(?:\(([^\W\d][^()]*)\)|\[([^\W\d][^\[\]]*)\]|[ _]((?:mm|cm|m|in|ft)\^?[24²⁴]?))")
+_HEADING = re.compile(r"(.+?)\s*(?:\(([^\W\d][^()]*)\)|\[([^\W\d][^\[\]]*)\]|[ _]((?i:mm|cm|m|in|ft)\^?[24²⁴]?))")
+_UNIT_NAMES = {name.lower(): name for name in ["mm", "cm", "m", "in", "ft", "N", "kN", "lbf", "kip", "kg", "g", "lb", "kPa", "MPa", "GPa", "psi", "ksi"]}
+_LETTERS = re.compile("[A-Za-z]+")
 _NUMBER = re.compile(r"([-+]?[.,]?\d(?:[\d.,]|['’\s](?=\d{3}\b))*)([eE][-+]?\d+)?\s*([^\W\d].*)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a decimal mark, or a thousands separator
 _WELL_FORMED = {
@@ -30,7 +32,7 @@ class Column:
     @classmethod
     def of(cls, heading: str) -> "Column":
         match = _HEADING.fullmatch(heading[:_MAX_CELL])
-        return cls(match[1], match[2] or match[3] or match[4]) if match else cls(heading)
+        return cls(match[1], _in_proper_case(match[2] or match[3] or match[4])) if match else cls(heading)
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,13 @@ class Sheet:
                 "throughout and no thousands separator, and add a 0 to exactly three decimals"
             )
         number = float(re.sub(rf"[^-+\d{mark}]", "", digits).replace(mark, ".") + (match[2] or ""))
-        unit = match[3] or column.unit
+        unit = _in_proper_case(match[3] or "") or column.unit
         return f"{number!r} {unit}" if unit else number
 
 
 def read_sheet(path: AnyPath, known: Callable[[str], bool], wanted: str, max_rows: int) -> Sheet:
     """The table under the row that has the most `known` headings. `wanted` describes those for the error."""
-    text = read_text(path, MAX_CSV_BYTES)
+    text = read_text(path, MAX_CSV_BYTES).replace("\N{NO-BREAK SPACE}", " ")
     try:
         count, _, separator, top = max(
             (
@@ -71,18 +73,24 @@ def read_sheet(path: AnyPath, known: Callable[[str], bool], wanted: str, max_row
             default=(0, 0, "", 0),
         )
         if not count:
-            raise ProblemError(f"no header row was found; it should name {wanted}")
+            raise ProblemError(f"no header row was found; the headings should be {wanted}")
         rows = dict(islice((row for row in _records(text, separator, strict=True) if row[0] >= top), max_rows + 2))
     except csv.Error as error:
         raise ProblemError(f"is not valid CSV, perhaps for an unclosed quote: {error}") from None
     header = rows.pop(top)
+    columns, first = [Column.of(heading) for heading in header], min(rows, default=0)
+    if first and all(map(_is_unit, rows[first])):  # published tables often give the units a row of their own
+        for i, unit in enumerate(rows.pop(first)[: len(header)]):
+            columns[i] = Column(columns[i].name, _in_proper_case(unit.strip("()[]-–")) or columns[i].unit)
     if not 0 < len(rows) <= max_rows:
         raise ProblemError(f"should have from 1 to {max_rows:,} rows under its header")
     for line, cells in rows.items():
+        if cells[0].lower().rstrip("s:") in ("total", "grand total", "sum"):
+            raise ProblemError(f"line {line} looks like a row of totals; delete it, or give it another name")
         if any(cells[len(header) :]):
             raise ProblemError(f"line {line} has more cells than the header; is {separator!r} also inside a value?")
     rows = {line: (cells + [""] * len(header))[: len(header)] for line, cells in rows.items() if cells != header}
-    return Sheet([Column.of(heading) for heading in header], rows, _decimal_mark(rows, separator))
+    return Sheet(columns, rows, _decimal_mark(rows, separator))
 
 
 def _records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
@@ -93,8 +101,17 @@ def _records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[
             raise csv.Error(f"a cell runs on to line {reader.line_num}")
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if any(character.isalnum() for cell in cells for character in cell):
             yield reader.line_num, cells
+
+
+def _in_proper_case(unit: str) -> str:
+    return _LETTERS.sub(lambda name: _UNIT_NAMES.get(name[0].lower(), name[0]), unit)
+
+
+def _is_unit(cell: str) -> bool:
+    """Or the blank or dash of a column with none."""
+    return not _number_in(cell) and all(name.lower() in _UNIT_NAMES for name in re.findall(r"[^\W\d²³⁴]+", cell))
 
 
 def _number_in(text: str) -> re.Match[str] | None:
