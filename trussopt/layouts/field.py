@@ -143,7 +143,8 @@ def _solve(work: Floats, strains: Any, identity: Floats, lifts: list[Any], dim: 
 def _losses(elements: Elements, strains: Floats, volumes: Floats) -> Floats:
     """Work is lost where there is material and the strain turns, within a cell or between neighbours."""
     totals = np.zeros((len(strains), elements.cells.max() + 1, strains.shape[3]))
-    np.add.at(totals, (slice(None), elements.cells), volumes[..., None] * strains)
+    for total, weighted in zip(totals, volumes[..., None] * strains, strict=True):
+        np.add.at(total, elements.cells, weighted)
     amounts = np.array([np.bincount(elements.cells.ravel(), part.ravel()) for part in volumes])
     smooth = (totals / np.maximum(amounts, 1e-300)[..., None])[:, elements.cells]
     turning = ((strains - smooth) ** 2 + (strains - strains.mean(2, keepdims=True)) ** 2).sum((2, 3))
