@@ -28,6 +28,11 @@ def test_move_stops_at_its_bound():
     assert result.design.joints[2] == pytest.approx([4, 3.5])
 
 
+def test_truss_that_could_shrink_to_nothing_still_gets_a_design():
+    supports, loads = [{"joint": 0}, {"joint": 1, "fix": "y"}], [{"joint": 2, "force": [0, -10]}]
+    assert optimize(triangle(supports=supports, loads=loads, truss=TRIANGLE | {"movable": [0, 1, 2]})).status == "ok"
+
+
 def test_tradeoff_gets_lighter_with_each_joint_and_ends_at_the_optimum():
     problem = cantilever(max_joints=7)
     results = tradeoff(problem)
@@ -60,8 +65,11 @@ def test_ctrl_c_returns_the_best_checked_design_so_far():
 
 def test_time_limit_cuts_a_run_short():
     result = optimize(cantilever(max_joints=20), effort="thorough", time_limit=0.05)
-    assert "cut short" in result.notes[-1]
-    assert result.design is None or check(result.problem, result).ok
+    if result.design:
+        assert "cut short" in result.notes[-1]
+        assert check(result.problem, result).ok
+    else:
+        assert "time ran out" in result.reason
 
 
 @pytest.mark.parametrize(
@@ -69,6 +77,7 @@ def test_time_limit_cuts_a_run_short():
     [
         (cantilever(supports=[{"at": [0, 0], "fix": "y"}, {"at": [4, 0], "fix": "y"}]), "free to slide in x"),
         (cantilever(supports=[{"at": [0, 0]}]), "turn"),
+        (cantilever(region={"box": [[0, 0], [2, 1]], "keep_out": [[[0.9, -5], [1.1, 5]]]}), "off from every support"),
         (triangle(supports=[{"joint": 0, "fix": "y"}, {"joint": 1, "fix": "y"}]), "free to slide in x"),
         (triangle(truss=TRIANGLE | {"members": [[0, 2], [1, 2]]}), "joints 1 and 2 can move"),
         (triangle(region={"box": [[0, 0], [8, 3]], "keep_out": [[[3, 0], [5, 2]]]}), "does not contain member 0"),
@@ -85,6 +94,9 @@ def test_impossible_problem_says_why(problem, reason):
     [
         ({"max_joints": 2}, {}, "max_joints: 2 is too few.* at least 3"),
         ({"loads": [{"at": [0, 0], "force": [0, -1]}]}, {}, "loads: they all act on supports"),
+        ({"loads": [{"along": [[1, 0], [5, 0]], "per_length": [0, -1], "points": 300}]}, {}, "loads: 300 .* too many"),
+        ({"supports": [{"along": [[0, -1e7], [0, 1e7]]}]}, {}, "supports: .* shorten it"),
+        ({}, {"progress": True}, "progress: "),
         ({}, {"seed": -1}, "seed: "),
         ({}, {"effort": "quik"}, "effort: .*did you mean 'quick'"),
         ({}, {"time_limit": 0}, "time_limit: "),

@@ -96,6 +96,18 @@ def test_joints_move_only_as_the_problem_allows(apex, allowed):
     assert checked(problem, truss=TRIANGLE | {"joints": [[0, 0], [8, 0], apex]}).ok == allowed
 
 
+@pytest.mark.parametrize(
+    ("extra", "fault"), [([4, 3], "two joints are under the load"), ([5, 5], "no member at joint 3")]
+)
+def test_stray_joint_fails_even_where_mechanisms_are_allowed(extra, fault):
+    stray = TRIANGLE | {"joints": [*TRIANGLE["joints"], extra]}
+    assert fault in checked(triangle(truss=None, limits={"stable": False}), truss=stray).faults[0]
+
+
+def test_absurdly_unequal_areas_give_a_fault_and_no_error():
+    assert not check(triangle().to_dict(), TRIANGLE | {"areas": [1e-30, 9, 1e30]}).ok
+
+
 def test_members_may_cross_only_when_allowed():
     crossed = {"joints": [[0, 0], [0, 1], [2, 0.5], [1, 2]], "members": [[0, 2], [1, 2], [0, 3], [3, 2]]}
     assert checked(cantilever(), truss=crossed).faults == ("members 1 and 2 cross or overlap",)

@@ -29,7 +29,7 @@ def test_default_budget_adds_no_joint_that_does_not_pay():
 def test_3d_bracket(stable, excess):
     wall, loads = [{"within": [[0, -2, -2], [0, 2, 2]]}], [{"at": [1, 0, 0], "force": [0, 0, -1]}]
     assert optimize(
-        cantilever(supports=wall, loads=loads, limits={"stable": stable}, max_joints=8)
+        cantilever(supports=wall, loads=loads, limits={"stable": stable}, max_joints=5)
     ).weight == pytest.approx(2, rel=excess)
 
 
