@@ -1,30 +1,72 @@
 """Which proposers take part in a run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from importlib import import_module
-from pathlib import Path
+from importlib.util import find_spec
 
 from ..model import ProblemError
 from ..model.errors import suggestion
+from ..refine.candidate import Candidate
 from ..refine.task import Task
-from ..search.run import Proposer
+from ..rules import proposer as rules_proposer
+from ..search import proposer as search_proposer
+from ..search.run import Proposer, Run
 
-# Each name's module, in the order that they run. A module has a class named `Proposer`.
-_PROPOSERS = {
-    name: module
-    for name in ("rules", "dsn", "search", "layout")
-    if (Path(__file__).parents[1] / name / "proposer.py").exists() and (module := f"trussopt.{name}.proposer")
+# Each name's package, in the order that they run. Its module `proposer` has a class named `Proposer`.
+_PACKAGES = {"rules": "rules", "dsn": "dsn", "search": "search", "layout": "layouts"}
+_PACKAGES = {
+    name: home
+    for name, home in _PACKAGES.items()
+    if find_spec(f"trussopt.{home}") and find_spec(f"trussopt.{home}.proposer")
 }
 
 
+@dataclass(frozen=True)
+class _Fallback:
+    """Stands behind a rule set: if there is no design yet, it says why and lets `proposer` take over."""
+
+    proposer: Proposer
+    reason: str
+
+    @property
+    def name(self) -> str:
+        return self.proposer.name
+
+    def unsuited(self, task: Task) -> str | None:
+        return None
+
+    def propose(self, run: Run) -> Iterator[list[Candidate]]:
+        if not run.best:
+            run.notes.append(f"the search was used, as {self.reason}")
+            yield from self.proposer.propose(run)
+
+
 def choose_proposers(task: Task, names: Iterable[str] | None, rules: object) -> list[Proposer]:
-    """Those named that suit the task; by default, all that do."""
-    wanted = list(_PROPOSERS) if names is None else [names] if isinstance(names, str) else list(names)
+    """Those named that suit the task. By default: `rules` with the search behind them, or else all that suit it."""
+    rule_set = None if rules is None else rules_proposer.rule_set(rules)
+    if rule_set is not None and names is None:
+        answering = rules_proposer.Proposer(alone=True, rules=rule_set)
+        if reason := answering.unsuited(task):
+            first, *others = choose_proposers(task, None, None)
+            return [_Fallback(first, reason), *others]
+        return [
+            answering,
+            _Fallback(search_proposer.Proposer(alone=True), "none of the rules' candidates passed the checks"),
+        ]
+
+    wanted = list(_PACKAGES) if names is None else [names] if isinstance(names, str) else list(names)
     for name in wanted:
-        if name not in _PROPOSERS:
-            raise ProblemError(f"proposers: unknown proposer {name!r}; {suggestion(str(name), _PROPOSERS)}")
-    proposers = [
-        import_module(module).Proposer(alone=len(wanted) == 1) for name, module in _PROPOSERS.items() if name in wanted
+        if name not in _PACKAGES:
+            raise ProblemError(f"proposers: unknown proposer {name!r}; {suggestion(str(name), _PACKAGES)}")
+    if rule_set is not None and "rules" not in wanted:
+        raise ProblemError('proposers: a rule set was given, so "rules" must be among them')
+    alone = len(set(wanted)) == 1
+    proposers: list[Proposer] = [rules_proposer.Proposer(alone, rule_set)] if "rules" in wanted else []
+    proposers += [
+        import_module(f"trussopt.{package}.proposer").Proposer(alone=alone)
+        for name, package in _PACKAGES.items()
+        if name in wanted and name != "rules"
     ]
     reasons = [proposer.unsuited(task) for proposer in proposers]
     if all(reasons):

@@ -1,6 +1,7 @@
 """Arithmetic on named parameters. The text is parsed and its tree is walked: nothing in it is ever run."""
 
 import ast
+import builtins
 import math
 import operator
 import re
@@ -21,8 +22,8 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
 }
 _FUNCTIONS: dict[str, Callable[..., float]] = {
-    **{function.__name__: function for function in (math.sqrt, math.sin, math.cos, math.tan, math.radians)},
-    **{"abs": abs, "min": min, "max": max, "round": round},
+    name: getattr(math, name, None) or getattr(builtins, name)
+    for name in ("sqrt", "sin", "cos", "tan", "radians", "abs", "min", "max", "round")
 }
 RESERVED = {"pi", *_FUNCTIONS}
 # A unit starts where a word follows a value with no operator between them.

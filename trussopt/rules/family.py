@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
-from ..model import Problem, ProblemError
+from ..model import Problem, ProblemError, as_problem
 from ..model.errors import suggestion
 from ..model.table import Table, explain
 from ..model.units import Number
@@ -130,7 +130,7 @@ class Family:
                 made = _substituted(self.template, lambda text: evaluated(text, given))
             else:
                 made = self.template(**{name: self._typed(name, value) for name, value in given.items()})
-            return made if isinstance(made, Problem) else Problem.from_dict(made)
+            return as_problem(made)
         except ProblemError as error:
             where = ", ".join(f"{name} = {value:g}" for name, value in given.items())
             raise ProblemError(f"{error} (with {where})") from None

@@ -1,0 +1,29 @@
+"""Rebuilds the shipped rule sets from the families here: `python rules/rebuild.py [NAME]...`.
+
+Finished work is kept in NAME.journal, so the command resumes. Delete that file to solve the samples again.
+"""
+
+import sys
+from pathlib import Path
+
+from trussopt import rules
+from trussopt.io.loading import read_source
+from trussopt.rules.ruleset import SHIPPED
+
+FOLDER = Path(__file__).parent
+SETTINGS = {
+    "two-pin": {"samples": 1800, "cpu_cost": 2e-5},
+    "roof": {"samples": 64, "cpu_cost": 1e-4},
+}
+
+
+def _report(stage: str, done: int, total: int) -> None:
+    print(f"\r{stage}: {done} of {total}", end="\n" if done == total else "", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or SETTINGS:
+        family, journal = read_source(FOLDER / f"{name}.toml").document, FOLDER / f"{name}.journal"
+        built = rules.build(family, journal=journal, progress=_report, **SETTINGS[name])
+        built.save(SHIPPED / f"{name}.json")
+        print(repr(built))

@@ -1,0 +1,174 @@
+"""A rule set and its file: versioned JSON data, never code."""
+
+import json
+import os
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationError, model_validator
+
+from ..model import ProblemError
+from ..model.documents import MAX_BYTES, AnyPath, naming, read_text
+from ..model.parts import Index
+from ..model.table import Table, explain
+from ..model.text import Rows, aligned, plain
+from ..model.writing import write_whole
+from .envelope import Envelope
+from .features import View
+from .patterns import Pattern, joint_labels
+from .tree import Split, Tree
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("shipped")
+_MARK = "trussopt rule set"
+
+
+class Scores(Table):
+    """The rules alone against the full search, on samples that the build held out. Excesses are shares of weight."""
+
+    problems: Index = 0
+    unanswered: Index = 0
+    mean_excess: float = 0.0
+    p99_excess: float = 0.0
+    mean_candidates: float = 0.0
+
+    def __str__(self) -> str:
+        if not self.problems:
+            return "none was held out"
+        return (
+            f"{self.problems} problems, {self.unanswered} unanswered; weight over the search's {self.mean_excess:+.3%} "
+            f"on average, {self.p99_excess:+.3%} at the 99th percentile; {self.mean_candidates:.1f} candidates tried"
+        )
+
+
+class Branch(Table):
+    """The rules for the members of a family that share a kind, their features' names and a joint budget."""
+
+    kind: dict[str, str]
+    max_joints: Index | None = None
+    dim: Literal[2, 3]
+    anchors: tuple[str, ...]
+    envelope: Envelope
+    tree: Tree
+    patterns: Annotated[tuple[Pattern, ...], Field(min_length=1)]
+    derivations: tuple[str, ...] = ()  # of the relations, for a person to read
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Branch":
+        features = len(self.envelope.free)
+        for pattern in self.patterns:
+            pattern.require_fit(features, self.anchors, self.dim)
+        for node in self.tree.nodes:
+            if node.feature >= features if isinstance(node, Split) else max(node, default=0) >= len(self.patterns):
+                raise ValueError("its tree names a feature or a candidate that is not there")
+        return self
+
+    def mismatch(self, view: View) -> str | None:
+        """Why a problem is outside this branch, leaving its joint budget aside."""
+        if view.kind != self.kind:
+            key = next(key for key in view.kind | self.kind if view.kind.get(key) != self.kind.get(key))
+            theirs, ours = (kind.get(key, "the default") for kind in (view.kind, self.kind))
+            return f"its {key} is {theirs}, and the family's is {ours}"
+        names = self.envelope.names
+        if tuple(view.features) != names or tuple(view.labels) != self.anchors:
+            extra = [f"it has {name}, which the family has not" for name in view.features if name not in names]
+            missing = [f"the family has {name}, which it has not" for name in names if name not in view.features]
+            return [*extra, *missing, "its supports and loads are not the family's"][0].replace("has log ", "has ")
+        return self.envelope.breach(list(view.features.values()))
+
+    def lines(self) -> Iterator[str]:
+        budget = f", with at most {self.max_joints} joints" if self.max_joints else ""
+        yield f"For {self.kind.get('problem')}{budget}:"
+        yield from (f"  {line}" for line in self.tree.lines(self.envelope.free_names))
+        for number, pattern in enumerate(self.patterns):
+            labels, members = (
+                joint_labels(pattern.places, self.anchors),
+                zip(pattern.members, pattern.state, strict=True),
+            )
+            yield f"  #{number}: {' '.join(f'{labels[a]}-{labels[b]}({sign})' for (a, b), sign in members)}"
+        yield from (f"  {line}" for derivation in self.derivations for line in derivation.splitlines())
+
+
+class RuleSet(Table):
+    """What `build` returns and `optimize(problem, rules=...)` takes. It prints as IF-THEN-ELSE rules."""
+
+    family: dict[str, Any]
+    cpu_cost: float
+    samples: Index
+    seed: Index
+    scores: Scores = Field(default_factory=Scores)
+    branches: Annotated[tuple[Branch, ...], Field(min_length=1)]
+
+    def branch_for(self, view: View, max_joints: int | None) -> Branch | str:
+        """The branch that answers a problem, or why none does."""
+        reasons = []
+        for branch in self.branches:
+            if branch.max_joints == max_joints:
+                if (reason := branch.mismatch(view)) is None:
+                    return branch
+                reasons.append((tuple(view.features) != branch.envelope.names, reason))
+        budgets = ", ".join(dict.fromkeys(str(branch.max_joints or "not set") for branch in self.branches))
+        return min(reasons, default=(0, f"its max_joints is {max_joints or 'not set'}, and the family's is {budgets}"))[
+            1
+        ]
+
+    def summary(self) -> Rows:
+        """Rows of (label, text) for a person to read."""
+        patterns = [pattern for branch in self.branches for pattern in branch.patterns]
+        reduced = sum(bool(pattern.placements) for pattern in patterns)
+        return [
+            ("family", str(self.family.get("name") or self.family.get("function") or "unnamed")),
+            ("built from", f"{self.samples} samples, with seed {self.seed} and cpu_cost {self.cpu_cost:g}"),
+            ("rules", str(sum(len(branch.tree.leaves) for branch in self.branches))),
+            ("candidates", f"{len(patterns)}, of which {reduced} have relations"),
+            ("held out", str(self.scores)),
+        ]
+
+    def __repr__(self) -> str:
+        return aligned([(label, plain(text)) for label, text in self.summary()])
+
+    def __str__(self) -> str:
+        return "\n\n".join([repr(self), *("\n".join(map(plain, branch.lines())) for branch in self.branches)])
+
+    def save(self, path: AnyPath) -> None:
+        document = {"file": _MARK, "format": FORMAT} | self.model_dump(mode="json", exclude_defaults=True)
+        write_whole(path, json.dumps(document, separators=(",", ":")) + "\n")
+
+
+def load(source: AnyPath) -> RuleSet:
+    """The rule set in a file, or a shipped one by its name. It is read again only when the file changes."""
+    if source in shipped_names():
+        return _read(SHIPPED / f"{source}.json", ())
+    with naming(source):
+        if not Path(source).suffix and not Path(source).exists():
+            raise ProblemError(f"is neither a file nor a shipped rule set ({', '.join(shipped_names())})")
+        status = os.stat(source)
+    return _read(os.fspath(source), (status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@cache
+def shipped_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in SHIPPED.glob("*.json")))
+
+
+@lru_cache(maxsize=16)
+def _read(path: str | Path, _stamp: tuple[int, ...]) -> RuleSet:
+    with naming(path):
+        text = read_text(path, MAX_BYTES[".json"])
+        try:
+            document = json.loads(text)
+        except (ValueError, RecursionError):
+            if _MARK in text[:100]:
+                raise ProblemError("this rule set is cut short or damaged; build it again") from None
+            document = None
+        if not isinstance(document, dict) or document.pop("file", None) != _MARK:
+            raise ProblemError("is not a trussopt rule set; `trussopt rules build` makes one from a family")
+        if (version := document.pop("format", None)) != FORMAT:
+            advice = "upgrade trussopt" if isinstance(version, int) and version > FORMAT else "build it again"
+            raise ProblemError(f"this rule set has format {version!r:.20}, and this trussopt reads {FORMAT}; {advice}")
+        try:
+            return RuleSet.model_validate(document)
+        except ValidationError as error:
+            raise ProblemError(f"this rule set is damaged, so build it again: {explain(error)}") from None

@@ -1,0 +1,59 @@
+"""Relations substituted into the symbolic model, which leaves an objective in fewer variables."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+
+import sympy
+from sympy import Expr, Symbol
+
+from ..compiler.emit import lambdified
+from ..compiler.program import Program
+from ..compiler.specialise import Specialised, coordinate, load
+from ..compiler.topology import Topology
+from .theory import Placement
+
+
+class Reduced:
+    """The weight, in any stress state, from `givens` (in the order of `reduced.givens_of`) and `variables`."""
+
+    def __init__(self, topology: Topology, placements: Sequence[Placement]) -> None:
+        self.program = program = Program()
+        count, k = len(topology.motions), Symbol("k")
+        points: list[Sequence[Expr]] = [[coordinate(joint, axis) for axis in (0, 1)] for joint in range(count + 1)]
+        loads = [load(joint, axis) for joint in topology.loaded for axis in (0, 1)]
+        self.givens: list[Symbol] = [*sympy.flatten(points), *loads, k]
+        self.variables: list[Symbol] = []
+        maths = SimpleNamespace(
+            **{
+                name: lambda *parts, name=name: program.let(name, getattr(sympy, name)(*parts))
+                for name in ("atan2", "log", "exp", "cos", "sin")
+            }
+        )
+        placed = {placement.joint: placement for placement in placements}
+        for joint in topology.moving:
+            own = sympy.symbols(f"v{joint}_:{len(placed[joint].unknowns) if joint in placed else 2}")
+            position = placed[joint].position(points, own, maths) if joint in placed else own
+            points[joint] = [program.let("place", part) for part in position]
+            self.variables += own
+        self.joints: list[Expr] = sympy.flatten(points[:count])
+        known = dict(zip(self.givens, self.joints, strict=False))
+        paths = Specialised(topology, known, program).paths
+        self.weight: Expr = sympy.Add(
+            *(program.let("cost", sympy.Piecewise((1, path > 0), (-k, True))) * path for path in paths)
+        )
+
+
+def reduced_source(topology: Topology, placements: Sequence[Placement], name: str) -> str:
+    reduced = Reduced(topology, placements)
+    gradient = reduced.program.gradient(reduced.weight, reduced.variables)
+    inputs = [f"givens[{index}]" for index in range(len(reduced.givens))]
+    inputs += [f"variables[{index}]" for index in range(len(reduced.variables))]
+    outputs = ["weight", *(f"joints[{index}]" for index in range(len(reduced.joints)))]
+    outputs += [f"gradient[{index}]" for index in range(len(gradient))]
+    results = [reduced.weight, *reduced.joints, *gradient]
+    return (
+        lambdified(f"{name}_body", reduced.givens + reduced.variables, results, reduced.program)
+        + f"\n\ndef {name}(givens, variables, joints, gradient, _):\n"
+        + f"    {', '.join(outputs)} = {name}_body({', '.join(inputs)})\n"
+        + "    return weight\n"
+    )

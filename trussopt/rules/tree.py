@@ -1,0 +1,69 @@
+"""A decision tree whose leaves are sets of candidates, as plain data."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from pydantic import model_validator
+
+from ..model.parts import Index
+from ..model.table import Table
+from .features import LOG
+
+
+class Split(Table):
+    """Go to node `low` if the feature is at most `threshold`, and otherwise to node `high`."""
+
+    feature: Index
+    threshold: float
+    low: Index
+    high: Index
+
+
+class Tree(Table):
+    """The first node is the root. A leaf lists its candidates."""
+
+    nodes: tuple[Split | tuple[Index, ...], ...]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Tree":
+        children = [
+            child if child > number else 0
+            for number, node in enumerate(self.nodes)
+            if isinstance(node, Split)
+            for child in (node.low, node.high)
+        ]
+        if not self.nodes or sorted(children) != list(range(1, len(self.nodes))):
+            raise ValueError("its nodes do not form a tree")
+        return self
+
+    @property
+    def leaves(self) -> list[tuple[int, ...]]:
+        return [node for node in self.nodes if not isinstance(node, Split)]
+
+    def leaf(self, features: Sequence[float]) -> tuple[int, ...]:
+        node = self.nodes[0]
+        while isinstance(node, Split):
+            node = self.nodes[node.low if features[node.feature] <= node.threshold else node.high]
+        return node
+
+    def lines(self, features: Sequence[str]) -> Iterator[str]:
+        """As IF-THEN-ELSE rules, given the features' names."""
+        pending = [(0, 0, "")]
+        while pending:
+            number, depth, word = pending.pop()
+            node, indent = self.nodes[number], "  " * depth
+            if isinstance(node, Split):
+                yield f"{indent}{word}IF {bound(features[node.feature], '≤', node.threshold)}"
+                pending += [(node.high, depth + 1, "ELSE "), (node.low, depth + 1, "THEN ")]
+            else:
+                yield f"{indent}{word}try {', '.join(f'#{candidate}' for candidate in node) or 'nothing'}"
+
+
+def bound(feature: str, sign: str, value: float) -> str:
+    return f"{feature.removeprefix(LOG)} {sign} {shown(feature, value)}"
+
+
+def shown(feature: str, value: float) -> str:
+    """A feature's value as a person thinks of it."""
+    number = math.exp(min(value, 700)) if feature.startswith(LOG) else round(value, 9) + 0.0
+    return f"{number:.4g}{'°' * feature.startswith('angle')}"

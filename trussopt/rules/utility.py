@@ -1,0 +1,166 @@
+"""UtilityID3: which candidates to try on a problem, trading the weight that they reach against their work."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import xlogy
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ..model.arrays import Flags, Floats, Ints
+from .tree import Split, Tree
+
+FAILED = 2.0  # the weight ratio charged for a candidate that finds nothing, or does even worse
+_NEARLY_BEST = 1e-3  # candidates about this close to an example's best share its label
+
+
+@dataclass(frozen=True)
+class _Node:
+    cost: float  # summed over its examples
+    candidates: tuple[int, ...] = ()
+    split: "tuple[int, float, _Node, _Node] | None" = None
+
+
+class UtilityID3(BaseEstimator):
+    """A decision tree whose leaves are sets of candidates.
+
+    The cost of a set is the mean, over examples, of its best weight ratio plus `cpu_cost` × its total work. Utility is
+    minus that cost. Sets are chosen greedily, splits by information gain, and a split stays only if it adds utility.
+
+    `y` is (examples, candidates, 2): each candidate's weight over the example's optimum (infinite if it fails), and
+    its work. With shape (examples, candidates), each costs one unit of work.
+
+    `smoothing` is how many examples' worth of its ancestors a leaf also serves, which guards against rare cases.
+    """
+
+    def __init__(
+        self, cpu_cost: float = 1e-4, max_depth: int = 10, min_samples_leaf: int = 10, smoothing: float = 5.0
+    ) -> None:
+        self.cpu_cost = cpu_cost
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.smoothing = smoothing
+
+    def fit(self, X: Any, y: Any) -> "UtilityID3":  # noqa: N803
+        if not (self.cpu_cost >= 0 and self.smoothing >= 0 and self.max_depth >= 0 and self.min_samples_leaf >= 1):
+            raise ValueError("cpu_cost, smoothing and max_depth cannot be negative, and min_samples_leaf starts at 1")
+        features = validate_data(self, X)
+        ratios, work = _outcomes(y, len(features))
+        grown = _Grower(self, features, ratios, work).grow(np.arange(len(features)), np.zeros(len(features)), 0)
+        self.n_candidates_ = ratios.shape[1]
+        self.tree_ = _flattened(grown)
+        return self
+
+    def predict(self, X: Any) -> Flags:  # noqa: N803
+        """(examples, candidates): which to try."""
+        check_is_fitted(self)
+        features = validate_data(self, X, reset=False)
+        chosen = np.zeros((len(features), self.n_candidates_), bool)
+        for row, values in zip(chosen, features.tolist(), strict=True):
+            row[list(self.tree_.leaf(values))] = True
+        return chosen
+
+    def score(self, X: Any, y: Any) -> float:  # noqa: N803
+        """The mean utility."""
+        ratios, work = outcomes_of(self.predict(X), y)
+        return -float((ratios + self.cpu_cost * work).mean())
+
+    def rules(self, feature_names: Any = None) -> str:
+        """The tree as IF-THEN-ELSE rules."""
+        check_is_fitted(self)
+        default = getattr(self, "feature_names_in_", [f"x{number}" for number in range(self.n_features_in_)])
+        return "\n".join(self.tree_.lines(list(default if feature_names is None else feature_names)))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.target_tags.multi_output = True
+        tags.target_tags.single_output = False
+        return tags
+
+
+def outcomes_of(chosen: Flags, y: Any) -> tuple[Floats, Floats]:
+    """For each example, the best weight ratio and the total work of the candidates that are `chosen`."""
+    ratios, work = _outcomes(y, len(chosen))
+    return np.where(chosen, ratios, FAILED).min(1), (work * chosen).sum(1)
+
+
+def _outcomes(y: Any, examples: int) -> tuple[Floats, Floats]:
+    table = np.asarray(y, float)
+    if table.ndim == 2:
+        table = np.stack([table, np.ones_like(table)], 2)
+    if table.ndim != 3 or table.shape[::2] != (examples, 2) or not table.size or not np.isfinite(table[:, :, 1]).all():
+        raise ValueError(
+            f"y should be ({examples}, candidates) weight ratios, or ({examples}, candidates, 2) with work"
+        )
+    return np.fmin(table[:, :, 0], FAILED), table[:, :, 1]
+
+
+class _Grower:
+    def __init__(self, settings: UtilityID3, features: Floats, ratios: Floats, work: Floats) -> None:
+        self.settings, self.features, self.ratios, self.charges = settings, features, ratios, settings.cpu_cost * work
+        self.labels = np.exp((ratios.min(1, keepdims=True) - ratios) / _NEARLY_BEST)
+        self.labels /= self.labels.sum(1, keepdims=True)
+
+    def grow(self, rows: Ints, ancestors: Floats, depth: int) -> _Node:
+        """`ancestors` is a share for each example, from the nodes above."""
+        weights = ancestors * self.settings.smoothing
+        weights[rows] += 1
+        leaf, least = self._leaf(rows, weights), self.settings.min_samples_leaf
+        if depth >= self.settings.max_depth or len(rows) < 2 * least:
+            return leaf
+        splits = [self._most_informative(rows, feature) for feature in range(self.features.shape[1])]
+        gain, feature, threshold = max(splits, key=lambda split: split[0])
+        if gain <= 1e-9:
+            return leaf
+        lower = self.features[rows, feature] <= threshold
+        low, high = (self.grow(side, weights / weights.sum(), depth + 1) for side in (rows[lower], rows[~lower]))
+        if low.cost + high.cost < leaf.cost - 1e-12:
+            return _Node(low.cost + high.cost, split=(feature, threshold, low, high))
+        return leaf
+
+    def _leaf(self, rows: Ints, weights: Floats) -> _Node:
+        """Add the candidate that lowers the cost most until none does, then drop any that the others made idle."""
+        served = np.flatnonzero(weights > 1e-4)
+        ratios, shares = self.ratios[served], weights[served]
+        charges, chosen, best = shares @ self.charges[served], list[int](), np.full(len(served), FAILED)
+        while (savings := shares @ np.maximum(best[:, None] - ratios, 0) - charges).max() > 1e-12 or not chosen:
+            chosen.append(int(savings.argmax()))
+            best = np.minimum(best, ratios[:, chosen[-1]])
+        for candidate in chosen[:-1]:
+            without = ratios[:, [other for other in chosen if other != candidate]].min(1)
+            if shares @ (without - best) <= charges[candidate]:
+                chosen, best = [other for other in chosen if other != candidate], without
+        block = np.ix_(rows, np.array(chosen))
+        return _Node(float(self.ratios[block].min(1).sum() + self.charges[block].sum()), tuple(chosen))
+
+    def _most_informative(self, rows: Ints, feature: int) -> tuple[float, int, float]:
+        """The information gain of a feature's best threshold, the feature, and that threshold."""
+        order, least = rows[self.features[rows, feature].argsort(kind="stable")], self.settings.min_samples_leaf
+        values = self.features[order, feature]
+        cuts = np.flatnonzero(np.diff(values) > 1e-9) + 1
+        cuts = cuts[(cuts >= least) & (cuts <= len(rows) - least)]
+        if not len(cuts):
+            return 0.0, feature, 0.0
+        counts = self.labels[order].cumsum(0)
+        gains = _entropy(counts[-1:]) - _entropy(counts[cuts - 1]) - _entropy(counts[-1] - counts[cuts - 1])
+        cut = cuts[gains.argmax()]
+        return float(gains.max()), feature, float(values[cut - 1] + values[cut]) / 2
+
+
+def _entropy(counts: Floats) -> Floats:
+    """Of each row of label counts, times its number of examples."""
+    counts = counts.clip(min=0)
+    return xlogy(counts.sum(1), counts.sum(1)) - xlogy(counts, counts).sum(1)
+
+
+def _flattened(root: _Node) -> Tree:
+    queue, nodes = [root], list[Split | tuple[int, ...]]()
+    for node in queue:
+        if node.split:
+            feature, threshold, *children = node.split
+            nodes.append(Split(feature=feature, threshold=threshold, low=len(queue), high=len(queue) + 1))
+            queue += children
+        else:
+            nodes.append(node.candidates)
+    return Tree(nodes=tuple(nodes))
