@@ -28,7 +28,7 @@ from .utility import UtilityID3
 CPU_COST = 1e-4
 LEAST_SAMPLES, MOST_SAMPLES = 8, 100_000
 _HELD_OUT = 8  # one sample in this many
-_PROBES = 1024  # unsolved members, which find the ends of each feature's range
+_PROBES = 256  # unsolved members, which find the ends of each feature's range
 
 
 def build(
@@ -96,7 +96,7 @@ def _probes(family: Family, seed: int) -> Iterable[View]:
     corners = math.prod(len(one.values or "lh") for one in family.parameters.values())
     for values in family.sample(_PROBES, seed):
         yield view_of(Task(family.problem(values)))
-    for values in family.grid(2) if corners <= _PROBES else ():
+    for values in family.grid(2) if corners <= 4 * _PROBES else ():
         with suppress(ProblemError):  # a range may end on a degenerate problem
             yield view_of(Task(family.problem(values)))
 
