@@ -6,7 +6,8 @@ import numpy as np
 
 from ..mechanics.checking import carriers_of, frame_of
 from ..mechanics.placement import listed
-from ..model import Design
+from ..mechanics.resistance import sizes_of
+from ..model import Design, Problem
 from ..model.result import Status
 from ..refine.given import anchored_joints
 from ..refine.task import Task
@@ -19,16 +20,42 @@ _MOST_PROVED_JOINTS = 300
 
 def notes_on_task(task: Task) -> Iterator[str]:
     problem = task.problem
-    if thin := len(problem.sections.catalogue or ()) - len(problem.catalogue):
-        yield f"{thin} of the catalogue's sections are too thin-walled for {problem.buckling}, and were left out"
     if task.given and task.given.movable and (stuck := anchored_joints(problem) & set(task.given.movable)):
         yield f"a load or support given by `at` kept {listed('joint', sorted(stuck))} in place; give it by `joint`"
 
 
-def notes_on_design(task: Task, design: Design) -> Iterator[str]:
+def notes_on_design(task: Task, design: Design | None) -> Iterator[str]:
+    yield from _thin_sections(task.problem, design)
+    if design is None:
+        return
+    if task.problem.sections.catalogue and not task.given:
+        yield from _slivers(task.problem, design)
     if task.given and (task.given.movable or task.given.moves):
         for a, b in design.members[design.lengths < 1e-3 * task.length][:1]:
             yield f"joints {a} and {b} all but meet; drop one of them, or set limits.min_length"
+
+
+def _thin_sections(problem: Problem, design: Design | None) -> Iterator[str]:
+    """Left-out sections matter unless they are all larger than any that the design needs."""
+    thin = [row for row in problem.sections.catalogue or () if row.name not in problem.catalogue]
+    if thin and (design is None or min(row.properties.area for row in thin) < design.areas.max()):
+        yield f"{len(thin)} of the catalogue's sections are too thin-walled for {problem.buckling}, and were left out"
+
+
+def _slivers(problem: Problem, design: Design) -> Iterator[str]:
+    radii, lengths = sizes_of(problem, design).radius, design.lengths
+    ends = design.members.ravel()
+    order = ends.argsort(kind="stable")
+    outward = (design.joints[design.members[:, ::-1].ravel()] - design.joints[ends]) / lengths.repeat(2)[:, None]
+    for gap in range(1, np.bincount(ends).max()):
+        one, other = order[:-gap], order[gap:]
+        chord, a, b = np.linalg.norm(outward[one] - outward[other], axis=1), one // 2, other // 2
+        for k in np.flatnonzero(
+            (ends[one] == ends[other]) & (chord * np.minimum(lengths[a], lengths[b]) < 2 * (radii[a] + radii[b]))
+        ):
+            angle = np.degrees(2 * np.arcsin(min(chord[k] / 2, 1)))
+            yield f"members {a[k]} and {b[k]} meet at {angle:.0f}° and overlap for over half of one's length"
+            return
 
 
 def explain_failure(run: Run, cut_short: bool) -> tuple[Status, str]:

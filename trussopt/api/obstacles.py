@@ -1,5 +1,6 @@
 """Proofs that a problem has no answer, found before any search."""
 
+import math
 from itertools import product
 
 import numpy as np
@@ -29,9 +30,10 @@ def proven_obstacle(task: Task) -> str | None:
         return _given_obstacle(task)
     if len(task.fixed) > MAX_FREE_JOINTS - problem.dim:
         raise ProblemError(
-            f"loads: {len(task.fixed)} loaded joints are too many; a free topology takes at most {MAX_FREE_JOINTS} joints in all"
+            f"loads: {len(task.fixed)} loaded joints are too many; a free topology has {MAX_FREE_JOINTS} at most"
         )
-    if problem.max_joints is not None and problem.max_joints < (fewest := _fewest_joints(task)):
+    budget = problem.max_joints
+    if budget is not None and budget < len(task.fixed) + problem.dim and budget < (fewest := _fewest_joints(task)):
         raise ProblemError(
             f"max_joints: {problem.max_joints} is too few; the loaded joints and the supports need at least {fewest}"
         )
@@ -83,6 +85,10 @@ def _rigid_motions(points: Floats, directions: Floats, dim: int) -> Floats:
 
 def _loose_motion(task: Task) -> str | None:
     dim, rows = task.problem.dim, []
+    # Two pins hold any plane body.
+    pins = [site[0] for site in task.space.sites.tolist() if any(site[HELD + 1])]
+    if dim == 2 and any(math.dist(pins[0], pin) > 1e-3 for pin in pins):
+        return None
     for site in task.space.sites:
         corners = site[:2] if site[SEGMENT, 0] else dict.fromkeys(product(*site[:2].T.tolist()))
         rows += [(*corner, *direction) for corner in corners for direction in site[HELD:].tolist()]

@@ -83,7 +83,7 @@ def tradeoff(
             front.append(found)
     if not front:
         status, reason = explain_failure(run, cut_short)
-        return [Result(problem, status, reason=reason, notes=tuple(run.notes))]
+        return [Result(problem, status, reason=reason, notes=(*run.notes, *notes_on_design(task, None)))]
     return [
         Result(
             problem,

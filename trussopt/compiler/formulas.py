@@ -56,5 +56,6 @@ def en1993_reduction_and_slope(ratio: float, imperfection: float) -> tuple[float
 def aisc360_reduction_and_slope(ratio: float) -> tuple[float, float]:
     x0 = math.log(0.658)
     x1 = math.exp(ratio*x0)
-    x2 = (ratio <= 2.25)
-    return ((x1) if x2 else ((0.877)/ratio)), ((x0*x1) if x2 else (-(0.877)/(ratio*ratio)))
+    x2 = (1.0/ratio)
+    x3 = (x2 >= (1.1402508551881414)*x1) and (ratio <= 2.25)
+    return ((x1) if x3 else ((0.877)*x2)), ((x0*x1) if x3 else (-(0.877)/(ratio*ratio)))

@@ -30,7 +30,7 @@ def euler_load(stiffness: Expr, inertia: Expr, length: Expr) -> Expr:
 
 
 def euler_reduction(ratio: Expr) -> Expr:
-    """A column's resistance over its squash load, where `ratio` is squash load over Euler load. Capped at 1 by the caller."""
+    """A column's resistance over its squash load, not capped at 1. `ratio` is squash load over Euler load."""
     return 1 / ratio
 
 
@@ -41,6 +41,9 @@ def en1993_reduction(ratio: Expr, imperfection: Expr) -> Expr:
 
 
 def aisc360_reduction(ratio: Expr) -> Expr:
-    """Fcr / Fy of AISC 360 E3."""
+    """Fcr / Fy of AISC 360 E3. Its two curves miss by 0.04% at the switch, which stalls a solver; this changes
+    over just before, where they cross.
+    """
+    elastic = Rational(877, 1000) / ratio
     inelastic = sympy.exp(sympy.log(Rational(658, 1000)) * ratio)
-    return sympy.Piecewise((inelastic, ratio <= Rational(9, 4)), (Rational(877, 1000) / ratio, True))
+    return sympy.Piecewise((inelastic, (ratio <= Rational(9, 4)) & (inelastic <= elastic)), (elastic, True))

@@ -117,5 +117,6 @@ def _clashes(design: Design, radii: Floats) -> Ints:
     directions = (segments[:, 1] - segments[:, 0]) / design.lengths[:, None]
     same_way = np.where(shared[:, 0, 0] | shared[:, 1, 1], 1, -1)[:, None]
     clash = adjacent & (((directions[one] - same_way * directions[other]) ** 2).sum(1) <= _LEAST_ANGLE**2)
-    clash |= ~adjacent & (_distances(segments[one], segments[other]) < (radii[one] + radii[other]) * (1 - 1e-7))
+    if not adjacent.all():
+        clash |= ~adjacent & (_distances(segments[one], segments[other]) < (radii[one] + radii[other]) * (1 - 1e-7))
     return np.sort(np.stack([one[clash], other[clash]], 1))

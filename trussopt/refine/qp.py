@@ -85,12 +85,15 @@ def fill(vector: Floats, value: float, count: int) -> None:
 
 
 @kernel
-def invert_definite(matrix: Floats, scratch: Floats, count: int) -> bool:
-    """Invert a symmetric matrix in place. False if it is not positive definite."""
+def invert_as_definite(matrix: Floats, floors: Floats, scratch: Floats, reach: float, count: int) -> bool:
+    """Invert a symmetric matrix in place, turning each negative pivot positive and keeping it above its floor.
+
+    Gives up on a pivot below -`reach` floors, as turning that would distort the later ones.
+    """
     for p in range(count):
-        pivot = matrix[p, p]
-        if not pivot > 1e-14:
+        if not matrix[p, p] > -reach * floors[p]:
             return False
+        pivot = max(abs(matrix[p, p]), floors[p])
         for k in range(count):
             scratch[k] = matrix[p, k]
         add_outer(matrix, -1.0 / pivot, scratch, count)

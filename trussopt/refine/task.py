@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model import Problem
+from ..model import Design, Problem
 from ..model.arrays import Floats, Ints
 from ..model.geometry import mirrored, nearest_joints, nearest_on_support
 from .candidate import Candidate
@@ -139,12 +139,17 @@ class Task:
         numbers = np.where(free, len(fixed) + free.cumsum() - 1, nearest)
         return np.vstack([fixed, points[free].clip(*self.space.box[:2])]), numbers[candidate.members]
 
-    def completed(self, points: Floats) -> Floats:
-        """A free design's joints in the problem's units, with one for each grounded load."""
+    def free_design(self, points: Floats, members: Ints, areas: Floats, sections: list[str] | None = None) -> Design:
+        """In the problem's units, with a joint for each grounded load, and numbered from left to right."""
         joints = self.unscaled(points)
-        if not len(self.grounded):
-            return joints
-        return np.vstack([joints, self.grounded[nearest_joints(self.grounded, joints)[1] > self.problem.tolerance]])
+        if len(self.grounded):
+            joints = np.vstack(
+                [joints, self.grounded[nearest_joints(self.grounded, joints)[1] > self.problem.tolerance]]
+            )
+        places = np.lexsort(((joints - self.origin) / self.length).round(6).T[::-1])
+        members = np.sort(places.argsort()[members])
+        order = np.lexsort(members.T[::-1])
+        return Design(joints[places], members[order], areas[order], sections and [sections[m] for m in order])
 
     def given_truss(self) -> Truss:
         """A fresh copy of the given truss, with its freedoms and variables."""

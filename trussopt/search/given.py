@@ -9,7 +9,7 @@ from ..refine.plastic import solver as plastic
 from ..refine.truss import VARIABLES
 from .run import Run
 
-_ATTEMPTS = 4
+_ATTEMPTS = 5
 _ROUNDS_A_JOB = 40
 
 
@@ -20,7 +20,7 @@ def solve_given(run: Run) -> None:
 
 def _plastic_designs(run: Run) -> list[Design]:
     task, variables = run.task, int(run.task.given_truss().size[VARIABLES])
-    rounds = round(run.effort * (24 + 12 * min(variables, 40))) if run.effort >= 1 else 12 // max(variables - 1, 1)
+    rounds = round(run.effort * (24 + 12 * min(variables, 40))) if run.effort >= 1 else 12 * (variables <= 4)
     jobs = max(rounds // _ROUNDS_A_JOB, 1) if variables else 1
 
     def job(number: int) -> tuple[float, Design | None]:
@@ -32,7 +32,11 @@ def _plastic_designs(run: Run) -> list[Design]:
         )
         return weight, plastic.given_design(task, bench) if np.isfinite(weight) else None
 
-    return [design for _, design in sorted(run.map(job, range(jobs)), key=lambda pair: pair[0]) if design]
+    solved = [design for _, design in sorted(run.map(job, range(jobs)), key=lambda pair: pair[0]) if design]
+    if not solved and not rounds:  # the start was a mechanism
+        rounds = _ROUNDS_A_JOB
+        solved = [design for _, design in [job(0)] if design]
+    return solved
 
 
 def _elastic_designs(run: Run) -> Iterator[Design]:
@@ -41,9 +45,11 @@ def _elastic_designs(run: Run) -> Iterator[Design]:
     if design := given.directly_sized(run.task, run.stop):
         yield design
         return
-    attempts = round(_ATTEMPTS * run.effort**0.5) if run.effort >= 1 and given.needs_restarts(run.task) else 1
-    long = len(run.task.fixed) > 50
-    solved = run.map(
-        lambda number: given.solve_given(run.task, run.effort, run.seed, number, run.stop), range(attempts), long
-    )
-    yield from (design for rank, design in sorted(solved, key=lambda pair: pair[0]) if rank[1] < np.inf)
+
+    def attempt(number: int) -> given.Ranked:
+        return given.solve_given(run.task, run.effort, run.seed, number, run.stop)
+
+    solved = run.map(attempt, [0], long=len(run.task.fixed) > 50)
+    if run.effort > 1 or (run.effort == 1 and solved[0].doubtful):
+        solved += run.map(attempt, range(1, round(_ATTEMPTS * run.effort**0.5)))
+    yield from (one.design for one in sorted(solved, key=lambda one: one.rank) if one.rank[1] < np.inf)

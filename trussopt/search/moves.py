@@ -57,7 +57,7 @@ def add_joint(space: Space, truss: Truss, paths: Floats, chance: Ints) -> bool:
                 point = (
                     scatter(plus(row(points, a), at, span), 0.01 * norm(span), chance) if 0.02 < at < 0.98 else point
                 )
-        forced = uniform(chance) < 0.7
+        forced = uniform(chance) < 0.3
         if kind > 0.75:  # split joint a: the new one takes the members on its side
             offset = plus(point, -1.0, row(points, a))
             for m in range(size[MEMBERS]):

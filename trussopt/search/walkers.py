@@ -10,9 +10,9 @@ from .growth import Walked
 from .run import Run
 from .walk import walk
 
-_STEPS = 40
-_FULL_EFFORT_JOINTS = 16  # beyond this, steps fall so that each level takes about the same time
-_ANNEALING_STEPS = 16_000
+_STEPS = 64
+_FULL_EFFORT_JOINTS = 13  # beyond this, steps fall so that each level takes about the same time
+_ANNEALING_STEPS = 20_000
 
 
 def _share(run: Run, joints: int) -> float:
@@ -26,7 +26,14 @@ def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None)
     bench = free_bench(task, max(joints, len(points)) + 1, len(members))
     shelf = empty_shelf(bench.truss)
     place(bench, points, members)
-    steps = _STEPS * _share(run, joints) * min(1.0, (joints - len(task.fixed)) / 6)
+    # Supports that joints slide on, and obstacles, give many more families of truss to find.
+    plain = not len(task.space.obstacles) and not np.ptp(task.space.sites[:, :2], axis=1).any()
+    steps = (
+        _STEPS
+        * _share(run, joints)
+        * min(1.0, (joints - len(task.fixed)) / 6) ** (1 if plain else 0.5)
+        * (1.0 if plain else 1.5)
+    )
     weight = walk(
         bench,
         shelf,

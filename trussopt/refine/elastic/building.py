@@ -143,7 +143,7 @@ def _narrow_numbering(truss: Truss) -> Ints:
 
 @lru_cache(maxsize=8)
 def _given_layout(task: Task) -> tuple[Ints, int, Ints]:
-    """The number of each joint's first freedom, the size of the skyline, and the first member of each member's group."""
+    """Each joint's first freedom, the size of the skyline, and the first member of each member's group."""
     assert task.given
     truss = task.given_truss()
     counts = truss.freedoms[:, 1]
@@ -202,9 +202,11 @@ def give_areas(task: Task, structure: Structure, areas: Floats) -> None:
 def design_of(task: Task, structure: Structure) -> Design:
     truss, bars = structure.truss, structure.frame.bars
     points, count = truss.points[: truss.size[JOINTS]], truss.size[MEMBERS]
-    joints = task.unscaled(points) if task.given else task.completed(points)
-    if not task.problem.sections.discrete:
-        return Design(joints, truss.ends[:count], bars[AREA, :count] * area_unit(task))
-    _, names, areas = _sections(task)
-    choices = bars[CHOICE, :count].astype(int)
-    return Design(joints, truss.ends[:count], areas[choices], [names[choice] for choice in choices] if names else None)
+    areas, sections = bars[AREA, :count] * area_unit(task), None
+    if task.problem.sections.discrete:
+        _, names, stated = _sections(task)
+        choices = bars[CHOICE, :count].astype(int)
+        areas, sections = stated[choices], [names[choice] for choice in choices] if names else None
+    if task.given:
+        return Design(task.unscaled(points), truss.ends, areas, sections)
+    return task.free_design(points, truss.ends[:count], areas, sections)

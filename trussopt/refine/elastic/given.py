@@ -1,5 +1,7 @@
 """Sizing, and sizing with shape, of a given truss."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...model import Design
@@ -13,14 +15,19 @@ from .building import design_of, give_areas, given_structure
 from .polisher import Polisher
 from .stiffness import AREA, GROUP, LENGTH
 
-Ranked = tuple[tuple[float, float], Design]
 _FREE_PASSES = 8
 
 
-def _finish(task: Task, polisher: Polisher) -> Ranked:
+class Ranked(NamedTuple):
+    rank: tuple[float, float]  # overload, then weight
+    design: Design
+    doubtful: bool  # whether other attempts may well do better
+
+
+def _finish(task: Task, polisher: Polisher, doubtful: bool = False) -> Ranked:
     polisher.resume(polisher.best)
     task.count_work(polisher.structure.truss)
-    return polisher.best.rank, design_of(task, polisher.structure)
+    return Ranked(polisher.best.rank, design_of(task, polisher.structure), doubtful and not polisher.large)
 
 
 def refine_given(task: Task, candidate: Candidate, stop: Ints) -> Design:
@@ -32,7 +39,7 @@ def refine_given(task: Task, candidate: Candidate, stop: Ints) -> Design:
     polisher = Polisher(structure, True, generator(0), stop)
     if not polisher.is_settled(polisher.size(1 if polisher.determinate else 0)):
         polisher.move_joints() if polisher.discrete else polisher.relax(0.15, 1e-7)
-    return _finish(task, polisher)[1]
+    return _finish(task, polisher).design
 
 
 def directly_sized(task: Task, stop: Ints) -> Design | None:
@@ -48,16 +55,10 @@ def directly_sized(task: Task, stop: Ints) -> Design | None:
     polisher.structure = structure
     stiff = polisher.size(0)
     return (
-        _finish(task, polisher)[1]
+        _finish(task, polisher).design
         if strong.overload or (not stiff.overload and stiff.weight <= strong.weight * (1 + 1e-8))
         else None
     )
-
-
-def needs_restarts(task: Task) -> bool:
-    """Whether other attempts may find a lighter design, at a cost that is worth paying."""
-    polisher = Polisher(given_structure(task), True, generator(0), np.zeros(1, np.int64))
-    return not polisher.large and (polisher.discrete or polisher.shapes > 0 or not polisher.determinate)
 
 
 def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -> None:
@@ -79,7 +80,9 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
     polisher = Polisher(given_structure(task), True, generator(seed, number), stop)
     random, groups = np.random.default_rng([seed, number]), len(polisher.leaders)
     start = polisher.state(np.inf, np.inf)
-    polisher.size(_FREE_PASSES if polisher.large or polisher.discrete else 1)
+    polisher.size(_FREE_PASSES if polisher.large or polisher.discrete or polisher.determinate else 1)
+    if not polisher.large and not polisher.determinate:  # equal areas favour no load path
+        polisher.structure.frame.bars[AREA] = polisher.structure.frame.bars[AREA].max()
     # With fixed forces the continuous problem is convex, so one start is enough.
     single = polisher.large or (polisher.determinate and not polisher.shapes)
     relaxed = []
@@ -92,13 +95,15 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
             break
         relaxed.append(polisher.state(polisher.relax(effort, 1e-6 if polisher.discrete else 1e-9), 0.0))
     if not polisher.discrete:
-        return _finish(task, polisher)
+        weights = [state.weight for state in relaxed]
+        return _finish(task, polisher, max(weights) > min(weights) * (1 + 1e-6) or polisher.shapes > 0)
 
     lightest = min(relaxed, key=lambda state: state.weight)
     polisher.resume(lightest)
     polisher.round_sizes()
     polisher.move_joints()
-    if not polisher.large and polisher.shapes:
+    # A catalogue's inertia does not follow from its area, so its relaxation is too rough to branch on.
+    if not polisher.large and (polisher.shapes or task.problem.sections.areas):
         polisher.resume(lightest)
         polisher.branch(round(effort * 150 * min(1.0, 20 / groups) ** 2))
     polisher.resume(polisher.best if polisher.best.weight < np.inf else start)
@@ -106,4 +111,4 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
     polisher.resume(polisher.best)
     polisher.move_joints()
     polisher.step_down(round(effort * min(3 * groups, 3000 / groups)))
-    return _finish(task, polisher)
+    return _finish(task, polisher, True)

@@ -82,6 +82,8 @@ class Polisher:
         self.structure.frame.bars[CHOICE] = -1
         if not self.large:
             weight, overload = self.solve(400, tolerance)
+            if not self.discrete and overload > FEASIBLE and self.size(0).weight < np.inf:
+                weight, overload = self.solve(400, tolerance)
             if not self.discrete:
                 return self.keep(weight, overload).weight if overload <= FEASIBLE else self.size(0).weight
             return weight if overload < 1e-4 else np.inf

@@ -15,7 +15,7 @@ from ..qp import (
     add_outer,
     add_to,
     fill,
-    invert_definite,
+    invert_as_definite,
     row_dot,
     solve,
     subproblem,
@@ -83,7 +83,8 @@ def _reset_hessian(structure: Structure, sqp: Sqp, width: int, weight: float) ->
         relative_motion(truss, m, (share + 0.1 / members) / bars[LENGTH, m] ** 2, matrix)
         if slot >= 0:
             matrix[slot, slot] += share / (bars[AREA, m] * (bars[AREA, m] + 0.1 * mean))
-    invert_definite(matrix, sqp.vectors[_SCRATCH], width)
+    fill(sqp.qp.column, 0.0, width)
+    invert_as_definite(matrix, sqp.qp.column, sqp.vectors[_SCRATCH], 0.0, width)
 
 
 @kernel

@@ -15,8 +15,9 @@ from ..qp import (
     Subproblem,
     add_outer,
     add_row,
+    add_to,
     fill,
-    invert_definite,
+    invert_as_definite,
     row_dot,
     solve,
     subproblem,
@@ -27,7 +28,8 @@ from ..vectors import between, dot, row
 from .basis import Basis, analyse, cost_limits, find_shifts, take_state, total_weight
 
 OVERRUN_COST = 30.0  # of leaving the region by a unit length, as a multiple of the weight
-_MOST_STEPS = 150
+_MOST_STEPS = 300
+_SPRING = 1e6  # as a multiple of the metric
 
 
 class Newton(NamedTuple):
@@ -36,6 +38,7 @@ class Newton(NamedTuple):
     metric: Floats  # (variables, variables): what damping adds; it resists changing a member by much of its length
     sensitivity: Floats  # (variables, slots): of the densities
     radii: Floats  # (members,): negative for a member that the region does not bind
+    springs: Floats  # (rows,)
     probe: Floats  # (members,)
     gradient: Floats  # (joints, 3), as a specialised kernel fills it
 
@@ -49,6 +52,7 @@ def empty_newton(joints: int, members: int, variables: int, limits: int) -> Newt
         metric,
         np.zeros((variables, members)),
         radii,
+        np.zeros(members + limits),
         probe,
         np.zeros((joints, 3)),
     )
@@ -156,41 +160,51 @@ def differentiate(truss: Truss, basis: Basis, work: Newton, address: int) -> Non
 
 
 @kernel
-def _prepare(truss: Truss, basis: Basis, work: Newton, weight: float, held: int, rows: int) -> None:
-    """Set the metric and the members' rows, and stiffen the Hessian against the limits that held last time.
-
-    The Hessian is indefinite across those limits, and the stiffening changes no step that stays on them.
-    """
-    qp, count, width = work.qp, truss.size[MEMBERS], truss.size[VARIABLES]
+def _prepare(truss: Truss, basis: Basis, work: Newton) -> None:
+    """Set the metric, the bounds and the members' rows."""
+    qp, count, width, scale = work.qp, truss.size[MEMBERS], truss.size[VARIABLES], 1e-9
+    for m in range(count):
+        scale += abs(basis.paths[m]) * min(abs(basis.costs[m]), 1.0)
     for v in range(width):
         fill(work.metric[v], 0.0, width)
-        work.metric[v, v] = 1e-3 * weight
+        work.metric[v, v] = 1e-3 * scale
         qp.gradient[v], qp.room[v, 0], qp.room[v, 1] = 0.0, max(truss.room[v, 0], -1.0), min(truss.room[v, 1], 1.0)
     for m in range(count):
         tension, compression = cost_limits(truss.ends, m, basis.tension, basis.compression)
         qp.rows[m, VALUE], qp.rows[m, LOW], qp.rows[m, HIGH] = basis.paths[m], -compression, tension
         if truss.ends[m, 0] >= 0:
-            share = member_weight(basis.paths[m], tension, compression) + 0.03 * weight / count
+            share = member_weight(basis.paths[m], tension, compression) + scale / count * np.sqrt(basis.squares[m])
             relative_motion(truss, m, share / basis.squares[m], work.metric)
+
+
+@kernel
+def _stiffen(work: Newton, width: int, held: int, rows_before: int, rows: int, members: int) -> None:
+    """Add a stiff spring on each limit that held last time.
+
+    The Hessian is indefinite across those limits, and a spring changes no step that stays on them.
+    """
+    qp = work.qp
+    fill(work.springs, 0.0, rows)
     for k in range(held):
         r = qp.held[k]
-        if r >= rows:
-            v = (r - rows) >> 1
-            work.hessian[v, v] += 20.0 * work.metric[v, v] if min(-truss.room[v, 0], truss.room[v, 1]) < 1e-9 else 0.0
-        elif r < count:
+        if r >= rows_before:
+            v = (r - rows_before) >> 1
+            work.hessian[v, v] += _SPRING * work.metric[v, v] if min(-qp.room[v, 0], qp.room[v, 1]) < 1e-9 else 0.0
+        elif r < members or rows == rows_before:
             softness = 1e-9
             for v in range(width):
                 softness += qp.jacobian[r, v] * qp.jacobian[r, v] / work.metric[v, v]
-            add_outer(work.hessian, 20.0 / softness, qp.jacobian[r], width)
+            work.springs[r] = _SPRING / softness
+            add_outer(work.hessian, work.springs[r], qp.jacobian[r], width)
 
 
 @kernel
 def _promise(qp: Subproblem, width: int, rows: int) -> float:
-    """How much the subproblem expects its step to save."""
+    """What the step saves, to first order."""
     saving = 0.0
     for r in range(rows):
         value, change = qp.rows[r, VALUE], row_dot(qp.jacobian, r, qp.step, width)
-        saving += member_weight(value, qp.rows[r, HIGH], -qp.rows[r, LOW]) + 0.5 * qp.rows[r, MULTIPLIER] * change
+        saving += member_weight(value, qp.rows[r, HIGH], -qp.rows[r, LOW])
         saving -= member_weight(value + change, qp.rows[r, HIGH], -qp.rows[r, LOW])
     return saving
 
@@ -201,60 +215,61 @@ def descend(
 ) -> tuple[float, int]:
     """Move the joints to a local optimum. Returns the weight, with any overrun of the region, and the evaluations.
 
-    Stops early when a member has shrunk below `merge`.
+    With a free topology it stops early, for members to be exchanged, and at once if one shrinks below `merge`.
     """
     qp, count, width = work.qp, truss.size[MEMBERS], truss.size[VARIABLES]
     weight = evaluate(truss, basis, work.gradient, address)
     if not weight < np.inf:
         return np.inf, 1
     take_state(truss, basis)
-    damping, held, rows, evaluations, merit, penalty, fresh = 0.1, 0, count, 1, weight, 0.0, True
-    for _ in range(_MOST_STEPS):
+    damping, held, sprung, rows, evaluations, merit, penalty, fresh = 0.3, 0, 0, count, 1, weight, 0.0, True
+    for _ in range(40 if merge else _MOST_STEPS):
         if fresh:
             differentiate(truss, basis, work, address)
-            scale = 1e-3
-            for m in range(count):
-                scale += abs(basis.paths[m]) * min(abs(basis.costs[m]), 1.0)
-            _prepare(truss, basis, work, scale, held, rows)
-            penalty = OVERRUN_COST * weight + 1.5
+            _prepare(truss, basis, work)
+            penalty, before, sprung = OVERRUN_COST * weight + 1.5, rows, held
             overrun, rows = shape_limits(space, truss, work.radii, qp, count, width, penalty)
+            _stiffen(work, width, held, before, rows, count)
             merit = weight + penalty * overrun
-        fresh = False
         for v in range(width):
+            qp.step[v] = (0.3 * damping + 1e-6) * work.metric[v, v]
             for k in range(width):
                 qp.inverse[v, k] = work.hessian[v, k] + damping * work.metric[v, k]
-        if not invert_definite(qp.inverse, qp.column, width):
-            damping = max(5.0 * damping, 1e-3)
-            continue
-        promise = gain = 0.0
-        for attempt in range(2):
+        promise, gain, fresh, done = 0.0, 0.0, False, False
+        definite = invert_as_definite(qp.inverse, qp.step, qp.column, 5.0, width)
+        for m in range(count):
+            work.sensitivity[0, m] = qp.rows[m, VALUE]
+        for attempt in range(2 if definite else 0):
+            fill(qp.gradient, 0.0, width)
+            for r in range(rows):
+                if work.springs[r]:
+                    add_to(qp.gradient, work.springs[r] * qp.rows[r, VALUE], qp.jacobian, r, width)
             held = solve(qp, width, rows)
-            promise = promise if attempt else _promise(qp, width, rows)
-            if not promise > tolerance * merit * min(1.0, 0.1 / damping):
+            if not attempt:
+                promise = _promise(qp, width, rows)
+                # A limit that has just let go is still held back by its spring, so that is no sign of the end.
+                done = abs(promise) < tolerance * merit * min(1.0, 0.1 / damping) * (1e-4 if held < sprung else 1.0)
+            if done or not promise > 0.0:
                 break
             move(truss, qp.step, 1.0)
             weight = evaluate(truss, basis, work.gradient, address)
             gain = merit - weight - penalty * shape_limits(space, truss, work.radii, qp, -1, width, 0.0)[0]
             evaluations += 1
-            fresh = gain > 0.02 * promise
-            if attempt:
-                for m in range(count):
-                    qp.rows[m, VALUE] = work.sensitivity[0, m]
+            fresh = gain > 0.01 * promise
             if fresh:
                 break
             move(truss, qp.step, -1.0)
-            if attempt or not held or not weight < 2.0 * merit:
+            if not held or attempt or not -gain < 0.2 * merit:
                 break
             # A step along a curved edge leaves it. Aim again, allowing for what this one missed by.
             for m in range(count):
-                work.sensitivity[0, m] = qp.rows[m, VALUE]
                 qp.rows[m, VALUE] = basis.paths[m] - row_dot(qp.jacobian, m, qp.step, width)
-        if not promise > tolerance * merit * min(1.0, 0.1 / damping) or damping > 1e4:
+        for m in range(count):
+            qp.rows[m, VALUE] = work.sensitivity[0, m]
+        if done or damping > 1e4:
             break
-        damping = max(
-            damping * (0.2 if gain > 0.7 * promise else 1.0 if gain > 0.25 * promise else 2.0 if fresh else 6.0),
-            1e-7 if fresh else 1e-3,
-        )
+        change = 0.2 if gain > 0.45 * promise else 1.0 if gain > 0.15 * promise else 2.0 if fresh else 4.0
+        damping = max(damping * change, 1e-7 if fresh else 3e-3)
         shortest = np.inf
         for m in range(count):
             basis.costs[m] = qp.rows[m, MULTIPLIER] if fresh else basis.costs[m]

@@ -1,6 +1,8 @@
 """Runs the plastic kernels on a candidate, and turns what they leave into designs."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from ..given import move_to
 from ..task import Task
 from ..truss import FREEDOMS, JOINTS, LOADED, MEMBERS, VARIABLES, Truss, empty_truss
 from .basis import SLACK, empty_basis
-from .newton import empty_newton
+from .newton import descend, empty_newton
 from .settle import Bench, settle
 from .states import best_state
 
@@ -73,7 +75,7 @@ def _areas(task: Task, forces: Floats) -> Floats:
 def _design(task: Task, points: Floats, members: Ints, forces: Floats) -> Design:
     used = np.bincount(members.ravel(), minlength=len(points)) > 0
     used[: len(task.fixed)] = True
-    return Design(task.completed(points[used]), (used.cumsum() - 1)[members], _areas(task, forces))
+    return task.free_design(points[used], (used.cumsum() - 1)[members], _areas(task, forces))
 
 
 def _without_idle_joints(bench: Bench) -> Iterator[tuple[Floats, Ints]]:
@@ -120,7 +122,9 @@ def suits_given(task: Task) -> bool:
 def topology_of(task: Task, truss: Truss) -> Topology:
     dim = task.problem.dim
     # A generic position, so that the order of elimination depends on the topology alone.
-    reference = np.where(truss.variables >= 0, np.random.default_rng(0).normal(size=truss.points.shape), truss.points)
+    reference = np.where(
+        truss.variables >= 0, np.sin(np.arange(truss.points.size) ** 2 + 1.0).reshape(-1, 3), truss.points
+    )
     return Topology(
         dim=dim,
         members=tuple((a, b) for a, b in truss.ends.tolist()),
@@ -139,16 +143,24 @@ def given_bench(task: Task) -> Bench:
     return _bench(task, truss, max(truss.size[VARIABLES], 1), task.loads[0])
 
 
+@lru_cache(maxsize=8)
+def _moving_and_kernel(task: Task) -> tuple[Ints, Any, int]:
+    """The joints that move; and the specialised kernel with its address, or None and 0 for the general one."""
+    truss = task.given_truss()
+    moving = np.flatnonzero((truss.variables >= 0).any(1))
+    if not len(moving) or truss.size[MEMBERS] > MOST_SPECIALISED_MEMBERS:
+        return moving, None, 0
+    code = kernel_for(topology_of(task, truss))[1]
+    return moving, code, code.address
+
+
 def solve_given(task: Task, bench: Bench, rounds: int, *seeds: int) -> float:
     """Try `rounds` other stress states besides the start's. Returns the weight in the kernels' units."""
-    truss = bench.truss
-    moving = np.flatnonzero((truss.variables >= 0).any(1))
-    specialised = len(moving) and truss.size[MEMBERS] <= MOST_SPECIALISED_MEMBERS
-    code = kernel_for(topology_of(task, truss))[1] if specialised else None
-    rounds, places = rounds if len(moving) else 0, np.zeros((3, truss.size[VARIABLES]))
-    return best_state(
-        bench, code.address if code else 0, rounds, moving, places, np.zeros(rounds + 1, np.int64), generator(*seeds)
-    )
+    moving, _, address = _moving_and_kernel(task)
+    if not rounds or not len(moving):
+        return descend(bench.space, bench.truss, bench.basis, bench.newton, 0, 1e-9, 0.0)[0]
+    places, tried = np.zeros((3, bench.truss.size[VARIABLES])), np.zeros(rounds + 1, np.int64)
+    return best_state(bench, address, rounds, moving, places, tried, generator(*seeds))
 
 
 def refine_given(task: Task, candidate: Candidate) -> list[Design]:

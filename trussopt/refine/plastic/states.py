@@ -116,4 +116,4 @@ def best_state(
             lightest = weight
             _mark(truss, best)
     _return(truss, best, step)
-    return descend(space, truss, basis, newton, 0, 1e-13, 0.0)[0]
+    return descend(space, truss, basis, newton, 0, 1e-10, 0.0)[0]
