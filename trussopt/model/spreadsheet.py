@@ -14,7 +14,8 @@ MAX_CSV_BYTES = 10 * MEGABYTE
 _HEADER_WITHIN = 50  # rows of the top
 _MAX_CELL = 200  # characters that are looked at for a number or a unit
 _HEADING = re.compile(r"(.+?)\s*(?:\(([^\W\d][^()]*)\)|\[([^\W\d][^\[\]]*)\]|[ _]((?i:mm|cm|m|in|ft)\^?[24²⁴]?))")
-_UNIT_NAMES = {name.lower(): name for name in ["mm", "cm", "m", "in", "ft", "N", "kN", "lbf", "kip", "kg", "g", "lb", "kPa", "MPa", "GPa", "psi", "ksi"]}
+_UNITS = "mm cm m in ft N kN lbf kip kg g lb kPa MPa GPa psi ksi"  # these may be typed in any letter case
+_UNIT_NAMES = {name.lower(): name for name in _UNITS.split()}
 _LETTERS = re.compile("[A-Za-z]+")
 _NUMBER = re.compile(r"([-+]?[.,]?\d(?:[\d.,]|['’\s](?=\d{3}\b))*)([eE][-+]?\d+)?\s*([^\W\d].*)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a decimal mark, or a thousands separator

@@ -1,0 +1,127 @@
+"""Sweeps on one core and on all, large files, and how soon oversized input is refused."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import yaml
+
+import trussopt
+from trussopt.io import load_design, load_result
+from trussopt.model.documents import MAX_BYTES
+from trussopt.model.jobs import cores
+from trussopt.model.parts import MAX_COMBINATIONS, MAX_JOINTS, MAX_MEMBERS
+
+from .measuring import duration, table, timed
+
+CANTILEVER = {
+    "material": {"tension": 1},
+    "supports": [{"at": [0, 0]}, {"at": [0, 1]}],
+    "loads": [{"at": ["reach", 0.5], "force": [0, -1]}],
+    "max_joints": 4,
+    "parameters": {"reach": [1, 4]},
+}
+
+
+def command(folder: Path, line: str, threads: int) -> float:
+    """Wall seconds, from starting Python to its exit."""
+    settings = os.environ | {"TRUSSOPT_THREADS": str(threads), "PYTHONPATH": str(Path(trussopt.__file__).parents[1])}
+    start = time.perf_counter()
+    arguments = [sys.executable, "-m", "trussopt", *line.split()]
+    subprocess.run(arguments, cwd=folder, env=settings, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def girder(panels: int) -> dict:
+    """A Pratt girder with 4·panels + 1 members, continuous over a support at every tenth panel."""
+    bars = [(2 * i + a, 2 * i + b) for i in range(panels) for a, b in ((0, 1), (0, 2), (1, 3), (0, 3))]
+    return {
+        "material": "S355",
+        "supports": [{"joint": joint} for joint in range(0, 2 * panels + 1, 20)],
+        "loads": [{"joint": 2 * i + 1, "force": [0, -1e4]} for i in range(panels + 1)],
+        "sections": {"catalogue": ["CHS 88.9x4"]},
+        "truss": {
+            "joints": [[2.0 * i, height] for i in range(panels + 1) for height in (0.0, 2.0)],
+            "members": [list(bar) for bar in [*bars, (2 * panels, 2 * panels + 1)]],
+        },
+    }
+
+
+def write(path: Path, document: dict) -> Path:
+    if path.suffix == ".toml":
+        lines = (f"{key} = {json.dumps(value, separators=(',', '='))}" for key, value in document.items())
+        path.write_text("\n".join(lines))
+    else:
+        dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+        as_yaml = path.suffix == ".yaml"
+        path.write_text(
+            yaml.dump(document, Dumper=dumper, default_flow_style=None) if as_yaml else json.dumps(document)
+        )
+    return path
+
+
+def sweeps(folder: Path, count: int):
+    write(folder / "family.json", CANTILEVER)
+    seconds = {n: command(folder, f"sweep family.json --steps {count} -o on{n}.csv", n) for n in {1, cores()}}
+    assert (folder / "on1.csv").read_bytes() == (folder / f"on{cores()}.csv").read_bytes()
+    for threads, taken in seconds.items():
+        yield f"{count} problems, {threads} core{'s' * (threads > 1)}", duration(taken), f"{seconds[1] / taken:.2f}×"
+    yield "again, from the journal", duration(command(folder, f"sweep family.json --steps {count} -o on1.csv", 1)), ""
+
+
+def large_files(folder: Path, panels: int):
+    document = girder(panels)
+    problem = trussopt.Problem.from_dict(document)
+    design = trussopt.Design(**document["truss"], sections=["CHS 88.9x4"] * (4 * panels + 1))
+    result = trussopt.Result.of(problem, design)
+    steps = {
+        f"load {suffix}": partial(trussopt.load, write(folder / f"problem{suffix}", document))
+        for suffix in (".json", ".toml", ".yaml")
+    }
+    steps["check"] = lambda: trussopt.check(problem, design)
+    for suffix in (".json", ".csv", ".dxf", ".svg", ".png", ".html"):
+        steps[f"save {suffix}"] = partial(result.save, folder / f"result{suffix}")
+    steps["load the result and check it again"] = lambda: load_result(folder / "result.json")
+    steps["load the design from .dxf"] = lambda: load_design(folder / "result.dxf", problem)
+    for label, step in steps.items():
+        yield label, duration(timed(step)[0])
+
+
+def refusals(folder: Path):
+    small = girder(10)
+    too_many = {
+        "joints": small | {"truss": small["truss"] | {"joints": [[i, 0] for i in range(MAX_JOINTS + 1)]}},
+        "members": small | {"truss": small["truss"] | {"members": [[0, i] for i in range(MAX_MEMBERS + 1)]}},
+        "combinations": small | {"combinations": [{"factors": {"default": i}} for i in range(MAX_COMBINATIONS + 1)]},
+    }
+    for limit in (*too_many, "size", "nesting"):
+        times = []
+        for suffix in (".json", ".toml", ".yaml"):
+            path = folder / f"refused{suffix}"
+            if limit in too_many:
+                write(path, too_many[limit])
+            else:
+                opening = {".json": "", ".toml": "a = ", ".yaml": "a: "}[suffix]
+                path.write_text(opening + "[" * (MAX_BYTES[suffix] + 1 if limit == "size" else 1_000_000))
+            times.append(duration(timed(partial(refuse, path))[0]))
+        yield limit, *times
+
+
+def refuse(path: Path) -> None:
+    with contextlib.suppress(trussopt.ProblemError):
+        trussopt.load(path)
+        raise AssertionError(f"{path.name} was accepted")
+
+
+def main(quick: bool) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        table(["Sweep", "Time", "Speed-up"], sweeps(folder, 100 if quick else 1000))
+        table(["5,001 members", "Time"], large_files(folder, 1250))
+        table(["Past the limit on", "JSON", "TOML", "YAML"], refusals(folder))
