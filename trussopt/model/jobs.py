@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 Row = TypeVar("Row")
 Submit = Callable[..., Future[Any]]
 
-_BATCH_SECONDS = 0.1  # short jobs travel together, as each trip costs about a millisecond
+_BATCH_SECONDS = 0.25  # short jobs travel together, as each trip costs a few milliseconds
 _REMOTE_WINDOW = 512  # batches in flight on an executor of unknown size
 _IDLE_SECONDS = 30  # then a local worker exits, even if its caller was killed
 _ONE_THREAD = dict.fromkeys(("TRUSSOPT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
