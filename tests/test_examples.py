@@ -1,0 +1,49 @@
+import csv
+import runpy
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import trussopt
+from trussopt.cli import main
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+GALLERY_WEIGHTS = {"balsa": 1.39, "bracket": 0.839, "footbridge": 343, "roof": 558, "tower": 227}
+
+
+@cache
+def solved(name):
+    return trussopt.optimize(trussopt.load(EXAMPLES / f"{name}.toml"), effort="quick")
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.toml")))
+def test_a_quick_run_comes_near_the_gallery(name):
+    assert solved(name).status == "ok"
+    assert solved(name).weight == pytest.approx(GALLERY_WEIGHTS[name], rel=0.25)
+
+
+def test_the_tower_stands_in_all_eight_winds():
+    tower = solved("tower")
+    winds = [np.array(way) / np.hypot(*way) for way in product((-1, 0, 1), repeat=2) if any(way)]
+    factors = [{"dead": 1.35, "wind x": 1.499 * x, "wind y": 1.499 * y} for x, y in winds]
+    assert trussopt.check(tower.problem.replace(combinations=[{"factors": one} for one in factors]), tower).ok
+
+
+def test_the_balsa_bridge_holds_its_load_and_the_cut_list_is_whole():
+    script, bridge = runpy.run_path(EXAMPLES / "balsa.py"), solved("balsa")
+    assert script["failure_load"](bridge) >= 1.2 * 15
+    assert script["cut_list"](bridge).total() == 2 * len(bridge.design.members)
+
+
+def test_the_bracket_s_variants_sweep(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRUSSOPT_THREADS", "1")
+    files = EXAMPLES / "bracket.toml", EXAMPLES / "bracket-variants.csv"
+    with pytest.raises(SystemExit, match="0"):
+        main(["sweep", *map(str, files), "--effort", "quick", "-o", str(tmp_path / "out.csv")])
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    weights = {row["name"]: float(row["weight"]) for row in rows}
+    assert weights["stocky struts"] < weights["as drawn"] < weights["simplest"]
+    assert weights["heavier load"] == pytest.approx(weights["as drawn"] * 20 / 12, rel=1e-3)
