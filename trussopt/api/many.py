@@ -71,7 +71,7 @@ def _require_known(options: dict[str, Any]) -> None:
     if (chosen := _DEFAULTS | options) != _DEFAULTS:
         from .optimizing import _require_options
 
-        _require_options(chosen["seed"], chosen["effort"], chosen["time_limit"])
+        _require_options(chosen["seed"], chosen["effort"], chosen["time_limit"], None)
 
 
 def _fingerprint(options: dict[str, Any]) -> str:

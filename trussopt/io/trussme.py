@@ -117,7 +117,7 @@ def trussme_model(document: dict[str, Any]) -> Imported:
         "limits": {"buckling": "euler"},
         "truss": truss | {"groups": groups},
     }
-    notes.append("as in TrussMe, columns are perfect (euler); the catalogue is the model's own sections unless set")
+    notes.append("unless set otherwise, columns are perfect (euler) as in TrussMe, and the sections are the model's")
     return problem, truss | {"sections": [section["name"] for section in sections]}, notes
 
 

@@ -23,7 +23,7 @@ Submit = Callable[..., Future[Any]]
 
 _BATCH_SECONDS = 0.25  # short jobs travel together, as each trip costs a few milliseconds
 _REMOTE_WINDOW = 512  # batches in flight on an executor of unknown size
-_IDLE_SECONDS = 30  # then a local worker exits, even if its caller was killed
+_IDLE_SECONDS = 30  # then a local worker exits
 _ONE_THREAD = dict.fromkeys(("TRUSSOPT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -152,13 +152,26 @@ def _dispatch(
     return lost
 
 
+def _serve(caller: int) -> None:
+    """Starts a local worker. It leaves Ctrl-C to its caller, and exits if the caller is killed."""
+
+    def watch() -> None:
+        while os.getppid() == caller:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
 @contextmanager
 def _local() -> Iterator[tuple[Submit, int]]:
     """Loky's processes need no `__main__` guard, work in notebooks, and stay warm for the next call."""
     from joblib.externals.loky import get_reusable_executor
 
-    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}  # Ctrl-C is handled here
-    pool = partial(get_reusable_executor, cores(), timeout=_IDLE_SECONDS, env=_ONE_THREAD, **deaf)
+    start = {"initializer": _serve, "initargs": (os.getpid(),)}
+    pool = partial(get_reusable_executor, cores(), timeout=_IDLE_SECONDS, env=_ONE_THREAD, **start)
 
     def submit(*call: Any) -> Future[Any]:
         """A pool that has lost a worker is replaced when next asked for, and may lose one just after."""
@@ -189,10 +202,11 @@ def _remote(executor: Any) -> Iterator[tuple[Submit, int]]:
 
 def _dask_client(address: str) -> Any:
     try:
-        from distributed import Client
+        from distributed import Client, comm
     except ImportError:
         raise ProblemError("executor: a scheduler's address needs Dask; install trussopt[dask]") from None
     try:
+        comm.resolve_address(address)  # a client given a malformed one hangs as it closes
         return Client(address, set_as_default=False, timeout=10)
     except (OSError, ValueError) as error:
         raise ProblemError(f"executor: no Dask scheduler answers at {address}: {error}") from None
