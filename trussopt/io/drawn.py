@@ -61,17 +61,19 @@ def with_drawings(document: Mapping[str, Any], folder: Path) -> tuple[dict[str, 
 
 
 def _options(document: Mapping[str, Any], key: str, table: dict[str, Any]) -> tuple[Units, DrawingOptions]:
-    try:
-        units = Units.model_validate(document.get("units", {}))
-    except ValidationError as error:
-        raise explain(error, "units") from None
+    units = _validated(Units, document.get("units", {}), "units")
     token = current_units.set(units)
     try:
-        return units, DrawingOptions(**{name: table[name] for name in DrawingOptions.model_fields if name in table})
-    except ValidationError as error:
-        raise explain(error, key) from None
+        return units, _validated(DrawingOptions, {k: table[k] for k in DrawingOptions.model_fields if k in table}, key)
     finally:
         current_units.reset(token)
+
+
+def _validated(model: type[Table], data: Any, field: str) -> Any:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise explain(error, field) from None
 
 
 def _dimensions(document: Mapping[str, Any]) -> int | None:

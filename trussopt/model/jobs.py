@@ -202,11 +202,12 @@ def _remote(executor: Any) -> Iterator[tuple[Submit, int]]:
 
 def _dask_client(address: str) -> Any:
     try:
-        from distributed import Client, comm
+        from distributed import Client
+        from distributed.comm.addressing import resolve_address
     except ImportError:
         raise ProblemError("executor: a scheduler's address needs Dask; install trussopt[dask]") from None
     try:
-        comm.resolve_address(address)  # a client given a malformed one hangs as it closes
+        resolve_address(address)  # a client given a malformed one hangs as it closes
         return Client(address, set_as_default=False, timeout=10)
     except (OSError, ValueError) as error:
         raise ProblemError(f"executor: no Dask scheduler answers at {address}: {error}") from None
