@@ -38,11 +38,16 @@ def _libraries() -> Any:
     return ThreadpoolController()
 
 
+def blas_threads(count: int) -> Any:
+    """A context in which BLAS uses this many. Jobs that run side by side need one around them all."""
+    return _libraries().limit(limits=count, user_api="blas")
+
+
 def solve(ground: Ground, tolerance: float = 1e-6, stopped: Callable[[], bool] = bool) -> Optimum:
     """The lightest plastic truss on the ground structure, to a proven relative `tolerance` unless `gap` says not."""
     pricer = Pricer(ground)
     point = Iterate(ground, pricer.first_bars())
-    with _libraries().limit(limits=cores() if ground.loads.size > _THREADED_UNKNOWNS else 1, user_api="blas"):
+    with blas_threads(cores() if ground.loads.size > _THREADED_UNKNOWNS else 1):
         for step in range(_MOST_STEPS):
             point.advance()
             members, gain = pricer.overstrained(point.displacements)

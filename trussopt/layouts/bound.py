@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..model import Problem
+from ..model import Problem, as_problem
 from ..model.arrays import Floats
 from .domain import Domain
 from .field import Demand, Elements, Field, best_field
-from .idealised import as_problem, stress_limits
+from .idealised import governing, heaviest, stress_limits
 
 LEAVES_OUT = (
     "The bound allows any number of joints and members of any size. It leaves out buckling, stability, the load "
@@ -39,10 +39,6 @@ def lower_bound(problem: Problem | Mapping[str, Any]) -> float:
 def _factored(problem: Problem) -> Floats:
     """(combinations, loads, dim)"""
     return np.asarray(problem.loading.factors[:, :, None] * problem.loading.forces)
-
-
-def _heaviest(forces: Floats) -> list[int]:
-    return list(np.argsort(-np.linalg.norm(forces, axis=2).sum(1), kind="stable").tolist())
 
 
 def _refined(domain: Domain, demand: Demand, field: Field) -> Field:
@@ -73,22 +69,14 @@ def _for_strength(problem: Problem) -> float:
         return max(tried, key=lambda one: one[2].volume)
 
     affordable = len(domain.mesh) < _CELLS[problem.dim] / 2
-    order = _heaviest(forces)[: _MOST_TRIED if affordable else 1]
+    order = heaviest(forces)[: _MOST_TRIED if affordable else 1]
     rows, demand, field = best_of([[row] for row in order])
-    if len(order) > 1:
-        partners = _most_unlike(forces, rows[0])[: _MOST_TRIED - problem.dim]
+    if affordable and (partners := governing(forces, 1 + _MOST_TRIED - problem.dim, rows[0])[1:]):
         pair = best_of([[*rows, row] for row in partners])
         if pair[2].volume > 1.01 * field.volume:
             _, demand, field = pair
     field = _refined(domain, demand, field)
     return field.volume * force * domain.length / stress if field.volume < _ENDLESS else np.inf
-
-
-def _most_unlike(forces: Floats, first: int) -> list[int]:
-    """The other combinations, by how much of each is no multiple of the first."""
-    flat = forces.reshape(len(forces), -1)
-    shares = (flat @ flat[first] / max(flat[first] @ flat[first], 1e-300)).clip(min=0)
-    return [row for row in _heaviest(forces - shares[:, None, None] * forces[first]) if row != first]
 
 
 def _for_deflection(problem: Problem, known: float) -> float:
@@ -102,7 +90,7 @@ def _for_deflection(problem: Problem, known: float) -> float:
     capped &= (loading.gravity == 0) | (limited[-1] and not limit.joints)
     if not capped.any():
         return 0.0
-    domain, row = Domain(problem), next(row for row in _heaviest(forces) if capped[row])
+    domain, row = Domain(problem), next(row for row in heaviest(forces) if capped[row])
     force = float(np.linalg.norm(forces[row], 1 if limit.axes else 2, axis=1).sum())
     stress = problem.material.E * limit.limit / domain.length
     own = loading.gravity[row] * (problem.material.density or 0.0) * domain.length / stress

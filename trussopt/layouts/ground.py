@@ -68,7 +68,7 @@ def _product(axes: list[Floats]) -> Floats:
     return np.stack(np.meshgrid(*axes, indexing="ij"), -1).reshape(-1, len(axes))
 
 
-def _new(points: Floats, known: Floats, tolerance: float) -> Floats:
+def distinct_from(points: Floats, known: Floats, tolerance: float) -> Floats:
     """Those that are neither known nor repeated."""
     from scipy.spatial import KDTree
 
@@ -84,7 +84,7 @@ def ground_of(task: Task, box: Floats, divisions: Ints, joint_cost: float, extra
     grid, places = _product(axes), _product([np.arange(count + 1.0) for count in divisions])
     within = inside(problem.region, grid, grid, problem.tolerance)
     others = [_on_support(support, axes) for support in problem.supports] + ([] if extra is None else [extra])
-    off = _new(np.vstack([loading.points, *others]), grid[within], problem.tolerance)
+    off = distinct_from(np.vstack([loading.points, *others]), grid[within], problem.tolerance)
     joints = np.vstack([grid[within], off[inside(problem.region, off, off, problem.tolerance)]])
     lattice = np.full((len(joints), 3), -1)
     lattice[: within.sum()] = np.pad(places[within], ((0, 0), (0, 3 - dim)))

@@ -1,9 +1,9 @@
 """A problem reduced to what plastic theory sees: supports by position, and plain stress limits."""
 
-from collections.abc import Mapping
-from typing import Any
+import numpy as np
 
-from ..model import Problem, ProblemError
+from ..model import Problem
+from ..model.arrays import Floats
 
 _AISC_RESISTANCE_FACTOR = 0.9
 
@@ -17,7 +17,20 @@ def stress_limits(problem: Problem) -> tuple[float, float]:
     return factor * tension, factor * compression
 
 
-def as_problem(problem: Problem | Mapping[str, Any]) -> Problem:
-    if not isinstance(problem, Problem | Mapping):
-        raise ProblemError(f"problem: should be a Problem or its document, not {type(problem).__name__}")
-    return problem if isinstance(problem, Problem) else Problem.from_dict(problem)
+def heaviest(loads: Floats) -> list[int]:
+    """The combinations of `loads` (combinations, points, dim), by the sum of their forces."""
+    return list(np.argsort(-np.linalg.norm(loads, axis=2).sum(1), kind="stable").tolist())
+
+
+def governing(loads: Floats, most: int, first: int | None = None) -> list[int]:
+    """A few combinations that stand for all: the heaviest, then each time the one least like a multiple of another."""
+    flat, chosen = loads.reshape(len(loads), -1), [heaviest(loads)[0] if first is None else first]
+    unlike = np.full(len(loads), np.inf)
+    while len(chosen) < most:
+        last = flat[chosen[-1]]
+        shares = (flat @ last / max(last @ last, 1e-300)).clip(0, 1)
+        unlike = np.minimum(unlike, abs(flat - shares[:, None] * last).sum(1))
+        if unlike.max() <= 1e-9 * abs(flat).max():
+            break
+        chosen.append(int(unlike.argmax()))
+    return chosen

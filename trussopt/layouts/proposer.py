@@ -1,0 +1,32 @@
+"""The "layout" proposer: large trusses, from the optimum on a grid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..refine.candidate import Candidate
+from ..refine.task import Task
+from ..search.budget import levels
+from ..search.run import Run
+
+_MANY_LOADED = 14  # joints; from here the search's random starts are poor
+_PATIENCE = 8  # joints beyond the loaded ones, by which the search should have found something
+
+
+@dataclass(frozen=True)
+class Proposer:
+    alone: bool
+    name: str = "layout"
+
+    def unsuited(self, task: Task) -> str | None:
+        return "layout chooses its own joints, so it cannot serve a given truss" if task.given else None
+
+    def propose(self, run: Run) -> Iterator[list[Candidate]]:
+        """Whatever makes it take part at one budget does so at every larger one."""
+        task, budget = run.task, run.task.problem.max_joints
+        early, reach = len(task.fixed) + _PATIENCE, levels(task).stop - 1
+        stuck = (budget or early) >= early and min(run.best, default=early + 1) > early
+        from_the_start = self.alone or stuck or len(task.fixed) >= _MANY_LOADED
+        if from_the_start or (budget > reach if budget else reach in run.best):
+            from .ladder import climb
+
+            yield from climb(run, 0 if from_the_start else reach)

@@ -1,0 +1,108 @@
+"""One try at a truss with a given number of joints, for each engine."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..refine.candidate import Candidate
+from ..refine.chance import generator
+from ..refine.plastic.basis import SLACK
+from ..refine.plastic.settle import settle
+from ..refine.plastic.solver import free_bench, place
+from ..refine.truss import JOINTS, MEMBERS
+from ..search.run import Run
+from .tidying import Web
+
+_ANNEALING_STEPS = 4000
+_STOUT = 0.01  # the least area while annealing, over the largest. It keeps hair-thin braces from seeming free
+_SLIVER = 0.25  # a triangle with two angles that add up to less than this is flattened
+
+
+@dataclass(frozen=True, eq=False)
+class Shaped:
+    weight: float  # only ranks one run's trusses
+    candidate: Candidate
+    web: Web  # what later tries start from
+
+
+@dataclass(frozen=True)
+class Method:
+    # Given the run, the number of joints, a start, whether that is an earlier find to grow, and a seed.
+    shape: Callable[[Run, int, Web, bool, tuple[int, ...]], Iterator[Shaped]]
+    rungs: tuple[int, ...]
+    trims: bool  # whether tries also give trusses with fewer joints, so that the rung above the budget is of use
+    grid: float  # joints of the grid, for each one of the truss
+    joint_costs: tuple[float, float]
+    pairs: float  # of tries, on a rung of up to 40 joints
+    reseeds: int  # every this many pairs, one starts from the grid
+    patience: int  # rungs that may save nothing
+
+
+def _settled(web: Web, move_first: bool) -> Shaped | None:
+    task = web.task
+    points, members = task.arranged(web.candidate)
+    bench = free_bench(task, len(points) + 1, len(members))
+    place(bench, points, members)
+    weight = settle(bench, 1e-6, move_first, np.inf)
+    truss, count = bench.truss, bench.truss.size[MEMBERS]
+    joints, ends = task.unscaled(truss.points[: truss.size[JOINTS]]), truss.ends[:count]
+    paths, lengths = abs(bench.basis.paths[:count]), np.sqrt(bench.basis.squares[:count])
+    loaded = (ends[:, 0] >= 0) & (paths > 10 * SLACK * lengths)
+    if not weight < np.inf or not loaded.any():
+        return None
+    carrying = Web.of(task, joints, ends[loaded], paths[loaded] / lengths[loaded]).without_chains()
+    return Shaped(weight, Candidate(joints, ends[ends[:, 0] >= 0]), carrying)
+
+
+def _shape_plastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int, ...]) -> Iterator[Shaped]:
+    """Overshoot a little, since settling merges some joints and leaves others idle. Then trim."""
+    random = np.random.default_rng(seed)
+    if grow:
+        web = web.reduced(len(web.joints) - int(random.integers(3)), random)
+        for _ in range(8):
+            web = web.subdivided(random)
+            if len(web.joints) > 0.95 * joints:
+                break
+    else:
+        web = web.reduced(round(1.1 * joints), random).untangled()
+    for attempt in range(4):
+        shaped = _settled(web, grow and not attempt)
+        if shaped:
+            yield shaped
+            web = shaped.web
+        if run.stopped or (shaped and len(shaped.candidate.joints) <= min(joints, len(web.joints) + 2)):
+            return
+        web = web.reduced(min(joints, len(web.joints) - (0 if shaped else 2)), random)
+
+
+def _shape_elastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int, ...]) -> Iterator[Shaped]:
+    """Annealing is slow at these sizes, so it only repairs the start, and the polish does the rest."""
+    from ..refine.elastic.free import Annealer
+
+    task, random, target = run.task, np.random.default_rng(seed), joints
+    mirrors = (task.natural_mirrors if seed[-1] % 2 else {}) | task.mirrors
+    for attempt in range(4):  # mirroring one half can add joints
+        for share in (2, 1.4, 1.1, 1) if attempt or not grow else ():
+            web = web.reduced(round(share * target), random).untangled(_SLIVER).without_chains()
+        start = Candidate(web.joints, web.members, web.areas if grow else None)
+        annealer = Annealer(task, start, joints, mirrors, generator(*seed), run.stop)
+        if (excess := int(annealer.structure.truss.size[JOINTS]) - joints) <= 0:
+            break
+        target = len(web.joints) - excess
+    true = annealer.structure
+    if not task.problem.sections.discrete:
+        annealer.structure = true._replace(demands=true.demands._replace(least_share=_STOUT))
+    cost = annealer.anneal(0, joints, _ANNEALING_STEPS * min(run.effort, 1.0) ** 0.5, 0.03)
+    annealer.structure = true
+    if cost < np.inf and (state := annealer.polish(0.0)).weight < 100 * cost and (design := annealer.design()):
+        weight = state.weight * (1 + 10 * state.rank[0] + bool(state.rank[0]))
+        parts = design.joints, design.members, design.areas
+        yield Shaped(weight, Candidate(*parts), Web.of(task, *parts))
+
+
+# Rungs are at round numbers, because budgets are.
+_COARSE = 8, 10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50, 60, 80, 100, 125, 150, 200
+_FINE = tuple(sorted({*_COARSE, 22, 70, 90, 175}))
+PLASTIC = Method(_shape_plastic, _FINE, True, grid=10, joint_costs=(0.0, 3e-4), pairs=6, reseeds=6, patience=3)
+ELASTIC = Method(_shape_elastic, _COARSE, False, grid=3, joint_costs=(3e-3, 1e-2), pairs=2, reseeds=2, patience=2)
