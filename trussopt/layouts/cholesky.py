@@ -3,7 +3,7 @@
 A panel is stored by rows, which LAPACK reads as its transpose. Only the lower triangle is used.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numba.extending import get_cython_function_address
@@ -12,11 +12,26 @@ from ..compiler.jit import call, entry, kernel
 from ..model.arrays import Floats, Ints
 from .ordering import Pattern, pattern_of
 
-_ROUTINES = tuple(
-    get_cython_function_address(f"scipy.linalg.cython_{library}", name)
-    for library, name in (("lapack", "dpotrf"), ("blas", "dtrsm"), ("blas", "dgemm"))
-)
 _STRIP = 192  # columns updated at a time: wide enough for LAPACK's full speed, and little of it above the diagonal
+
+
+class _Lapack(NamedTuple):
+    """SciPy's routines by address, and room for their scalar arguments, which Fortran takes by reference."""
+
+    potrf: int
+    trsm: int
+    gemm: int
+    trsv: int
+    gemv: int
+    letters: Ints  # U, L, T, N
+    sizes: Ints
+    numbers: Floats  # 1, 0, -1
+
+
+_ADDRESSES = [
+    get_cython_function_address(f"scipy.linalg.cython_{'lapack' if name == 'potrf' else 'blas'}", f"d{name}")
+    for name in _Lapack._fields[:5]
+]
 
 
 @kernel
@@ -24,6 +39,8 @@ def place(pattern: Pattern, block: int, row: int, column: int) -> tuple[int, int
     """Where the block of two ranks starts, with `row` ≥ `column`, and the distance between its rows."""
     panel = pattern.owners[column]
     low, high = pattern.row_starts[panel], pattern.row_starts[panel + 1]
+    if row < pattern.firsts[panel + 1]:
+        low, high = low + row - pattern.firsts[panel], low
     while high - low > 1:
         middle = (low + high) >> 1
         low, high = (middle, high) if pattern.rows[middle] <= row else (low, middle)
@@ -60,10 +77,8 @@ def _subtract(
 
 
 @entry
-def _factor(
-    pattern: Pattern, block: int, values: Floats, update: Floats, spots: Ints, routines: Any, scalars: tuple[Ints, ...]
-) -> bool:
-    (potrf, trsm, gemm), (letters, sizes, numbers) = routines, scalars
+def _factor(pattern: Pattern, block: int, values: Floats, update: Floats, spots: Ints, lapack: _Lapack) -> bool:
+    potrf, trsm, gemm, _, _, letters, sizes, numbers = lapack
     upper, left, turned, plain, one, zero = letters, letters[1:], letters[2:], letters[3:], numbers, numbers[1:]
     width, height, columns, fault = sizes, sizes[1:], sizes[2:], sizes[3:]
     for panel in range(len(pattern.firsts) - 1):
@@ -94,26 +109,36 @@ def _factor(
 
 
 @entry
-def _solve(pattern: Pattern, block: int, values: Floats, vector: Floats) -> None:
-    panels = len(pattern.firsts) - 1
+def _solve(pattern: Pattern, block: int, values: Floats, vector: Floats, below: Floats, lapack: _Lapack) -> None:
+    letters, sizes, numbers = lapack.letters, lapack.sizes, lapack.numbers
+    upper, width, height, step, one, zero, minus = (
+        letters,
+        sizes,
+        sizes[1:],
+        sizes[2:],
+        numbers,
+        numbers[1:],
+        numbers[2:],
+    )
+    panels, step[0] = len(pattern.firsts) - 1, 1
     for turn in range(2 * panels):
         forward, panel = turn < panels, min(turn, 2 * panels - 1 - turn)
-        own = vector[block * pattern.firsts[panel] : block * pattern.firsts[panel + 1]]
-        rows, width = pattern.rows[pattern.row_starts[panel] : pattern.row_starts[panel + 1]], len(own)
-        for step in range(len(rows) * block):
-            row = step if forward else len(rows) * block - 1 - step
-            spot = rows[row // block] * block + row % block
-            line = values[block * block * pattern.starts[panel] + row * width :]
-            pivot = line[row] if row < width else 1.0
-            if forward:
-                total = 0.0
-                for column in range(min(row, width)):
-                    total += line[column] * own[column]
-                vector[spot] = (vector[spot] - total) / pivot
-            else:
-                known = vector[spot] = vector[spot] / pivot
-                for column in range(min(row, width)):
-                    own[column] -= known * line[column]
+        count, own = pattern.firsts[panel + 1] - pattern.firsts[panel], vector[block * pattern.firsts[panel] :]
+        rows = pattern.rows[pattern.row_starts[panel] + count : pattern.row_starts[panel + 1]]
+        top, way = values[block * block * pattern.starts[panel] :], letters[2 if forward else 3 :]
+        rest, width[0], height[0] = top[block * block * count * count :], block * count, block * len(rows)
+        if forward:
+            call(lapack.trsv, (upper, way, letters[3:], width, top, width, own, step))
+            call(lapack.gemv, (way, width, height, one, rest, width, own, step, zero, below, step))
+        for part in range(block):
+            for k in range(len(rows)):
+                if forward:
+                    vector[rows[k] * block + part] -= below[k * block + part]
+                else:
+                    below[k * block + part] = vector[rows[k] * block + part]
+        if not forward:
+            call(lapack.gemv, (way, width, height, minus, rest, width, below, step, one, own, step))
+            call(lapack.trsv, (upper, way, letters[3:], width, top, width, own, step))
 
 
 class Cholesky:
@@ -125,15 +150,16 @@ class Cholesky:
         strip = max(_STRIP, block)
         self._update = np.empty(np.diff(self.pattern.row_starts).max() * block * strip)
         self._spots = np.empty(strip, np.int64)
-        self._scalars = np.array(list(b"ULTN"), np.uint8), np.zeros(4, np.int32), np.array([1.0, 0.0])
+        scalars = np.array(list(b"ULTN"), np.uint8), np.zeros(4, np.int32), np.array([1.0, 0.0, -1.0])
+        self._lapack = _Lapack._make([*_ADDRESSES, *scalars])
 
     def factor(self) -> bool:
         """False if rounding has left the matrix indefinite."""
-        return _factor(self.pattern, self.block, self.values, self._update, self._spots, _ROUTINES, self._scalars)
+        return _factor(self.pattern, self.block, self.values, self._update, self._spots, self._lapack)
 
     def solve(self, loads: Floats) -> Floats:
         """Both are (joints, block)."""
         ranked = np.empty(loads.shape)
         ranked[self.pattern.ranks] = loads
-        _solve(self.pattern, self.block, self.values, ranked.reshape(-1))
+        _solve(self.pattern, self.block, self.values, ranked.reshape(-1), self._update, self._lapack)
         return ranked[self.pattern.ranks]

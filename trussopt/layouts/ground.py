@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..mechanics.analysis import free_motions
 from ..model import Problem
@@ -70,8 +71,6 @@ def _product(axes: list[Floats]) -> Floats:
 
 def distinct_from(points: Floats, known: Floats, tolerance: float) -> Floats:
     """Those that are neither known nor repeated."""
-    from scipy.spatial import KDTree
-
     points = np.unique(points[KDTree(known).query(points)[0] > tolerance], axis=0)
     return np.delete(points, KDTree(points).query_pairs(tolerance, output_type="ndarray")[:, 1], 0)
 

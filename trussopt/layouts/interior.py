@@ -57,7 +57,7 @@ class Iterate:
     def add(self, members: Ints) -> None:
         """Go on with more bars. They start on the central path, and later steps remove the imbalance that makes."""
         mean, old, margin = self.spread / self.parts.size, len(self.volumes), self.spread / self.cost
-        self.bars = Bars(self.ground, np.vstack([self.bars.ends[self.bars.props :], members]))
+        self.bars.add(members)
         strains, lifts = self.bars.strains(self.displacements)
         works = self._limits * strains[:, old:]
         most = works.max(0)

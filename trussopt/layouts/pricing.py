@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..compiler.jit import entry, kernel
 from ..model.arrays import Floats, Ints
@@ -115,8 +116,6 @@ class Pricer:
         return ends[ends[:, 0] >= 0]
 
     def first_bars(self) -> Ints:
-        from scipy.spatial import KDTree
-
         ground = self._ground
         tree = KDTree(ground.points / np.where(ground.step > 0, ground.step, 1))
         pairs = tree.query_pairs(_FIRST_REACH[ground.space.dim], output_type="ndarray")

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise, product
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..model import Problem
 from ..model.arrays import Floats, Ints
@@ -30,8 +31,12 @@ class Web:
 
     @classmethod
     def of(cls, task: Task, joints: Floats, members: Ints, areas: Floats) -> "Web":
-        """Repeated members become one, and joints with no member go."""
+        """Joints that meet become one, as do repeated members. Joints with no member go."""
         points, members = task.arranged(Candidate(joints, members))
+        names, pairs = np.arange(len(points)), KDTree(points).query_pairs(4 * task.space.near, output_type="ndarray")
+        pairs = pairs[pairs[:, 1] >= len(task.fixed)]
+        np.minimum.at(names, pairs[:, 1], pairs[:, 0])
+        members = names[members]
         real = members[:, 0] != members[:, 1]
         members, back = np.unique(np.sort(members[real]), axis=0, return_inverse=True)
         areas = np.bincount(back, areas[real], len(members)).astype(float)
@@ -105,7 +110,7 @@ class Web:
             on = np.flatnonzero(((points - feet) ** 2).sum(1) <= reach**2)
             members += pairwise(on[np.argsort(points[on] @ span)].tolist())
             areas += [area] * (len(on) - 1)
-        return Web.of(self.task, points, np.array(members).reshape(-1, 2), np.array(areas))
+        return Web.of(self.task, points, np.array(members, int).reshape(-1, 2), np.array(areas))
 
     def _crossings(self) -> tuple[Ints, Floats]:
         """The pairs of members that cross where they may not, and where. The thinner is second, and sets the order."""
@@ -157,12 +162,21 @@ class Web:
         order = np.argsort(costs * (1 + 3 * ranks.min(1)) * random.lognormal(0, _NOISE, len(costs)), kind="stable")
 
         joints, names, taken = self.joints.copy(), np.arange(len(self.joints)), np.zeros(len(self.joints), bool)
-        for member in order[ranks[order].min(1) < _PINNED][: 3 * count]:
+        tries = 3 * count
+        for member in order[ranks[order].min(1) < _PINNED]:
             a, b = self.members[member]
-            if count and not (taken[a] or taken[b]):
-                joints[a] += shares[member] * (joints[b] - joints[a])
-                names[b], taken[[a, b]], count = a, True, count - 1
+            place = joints[a] + shares[member] * (joints[b] - joints[a])
+            if taken[a] or taken[b]:
+                tries -= 1
+            elif self._in_sight(place, joints[names[self.members[np.isin(self.members, (a, b))[:, ::-1]]]]):
+                joints[a], names[b], taken[[a, b]], count = place, a, True, count - 1
+            if not (count and tries):
+                break
         return Web.of(self.task, joints, names[self.members], self.areas).without_chains()
+
+    def _in_sight(self, place: Floats, others: Floats) -> bool:
+        problem = self.task.problem
+        return bool(inside(problem.region, np.broadcast_to(place, others.shape), others, problem.tolerance).all())
 
     def reduced(self, joints: int, random: np.random.Generator) -> "Web":
         """With at most this many joints, if merging can get there."""
