@@ -42,6 +42,7 @@ def run():
         sys.modules.pop(name, None)
     invalidate_caches()
     store.fingerprint.cache_clear()
+    store.source_of.cache_clear()
     compiled = []
     jit.compile_listeners.append(lambda: compiled.append(True))
     try:

@@ -69,9 +69,9 @@ def _require_known(options: dict[str, Any]) -> None:
     for name in options.keys() - _DEFAULTS.keys():
         raise ProblemError(f"{name}: optimize_many takes the options {', '.join(_DEFAULTS)}")
     if (chosen := _DEFAULTS | options) != _DEFAULTS:
-        from .optimizing import _require_options
+        from .optimizing import require_options
 
-        _require_options(chosen["seed"], chosen["effort"], chosen["time_limit"], None)
+        require_options(chosen["seed"], chosen["effort"], chosen["time_limit"], None)
 
 
 def _fingerprint(options: dict[str, Any]) -> str:

@@ -109,8 +109,9 @@ def _loose_motion(task: Task) -> str | None:
 def _given_obstacle(task: Task) -> str | None:
     problem, truss = task.problem, task.given_truss()
     joints, moves = task.unscaled(truss.points), truss.variables[:, : problem.dim] >= 0
-    still = ~moves.any(1)[truss.ends].any(1)
-    outside = np.flatnonzero(still & ~inside(problem.region, *joints[truss.ends.T], problem.tolerance))
+    still = moves[truss.ends].sum((1, 2)) == 0
+    starts, ends = joints[truss.ends.T]
+    outside = np.flatnonzero(still & ~inside(problem.region, starts, ends, problem.tolerance))
     if outside.size:
         return f"the region does not contain {listed('member', outside)}"
     if not problem.limits.stable or (truss.size[VARIABLES] and truss.size[MEMBERS] >= truss.size[FREEDOMS]):

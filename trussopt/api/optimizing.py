@@ -58,7 +58,7 @@ def tradeoff(
     With no valid design, the one result says why.
     """
     problem = as_problem(problem)
-    _require_options(seed, effort, time_limit, progress)
+    require_options(seed, effort, time_limit, progress)
     run = Run(int(seed), EFFORTS[effort], time_limit, progress)
     compile_listeners.append(run.announce_compiling)
     try:
@@ -97,7 +97,7 @@ def tradeoff(
     ]
 
 
-def _require_options(seed: object, effort: str, time_limit: object, progress: object) -> None:
+def require_options(seed: object, effort: str, time_limit: object, progress: object = None) -> None:
     if progress is not None and not callable(progress):
         raise ProblemError(f"progress: should be a function that takes a Progress, not {progress!r}")
     if not isinstance(seed, numbers.Integral) or int(seed) < 0:

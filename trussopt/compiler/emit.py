@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sympy
@@ -37,3 +37,15 @@ def lambdified(name: str, inputs: Sequence[Symbol], outputs: Sequence[Expr], pro
     )
     source = inspect.getsource(function).replace("_lambdifygenerated", name, 1)
     return re.sub(r"return \[(.*)\]", r"return \1", source)  # a list would have to be allocated
+
+
+def callback_source(
+    name: str, arrays: str, inputs: Mapping[Symbol, str], weight: Expr, outputs: Mapping[str, Expr], program: Program
+) -> str:
+    """Source of `name(arrays)`, for `kernels.compiled`. It returns the weight, and stores each output in its place."""
+    return (
+        lambdified(f"{name}_body", list(inputs), [weight, *outputs.values()], program)
+        + f"\n\ndef {name}({arrays}):\n"
+        + f"    {', '.join(['weight', *outputs])} = {name}_body({', '.join(inputs.values())})\n"
+        + "    return weight\n"
+    )

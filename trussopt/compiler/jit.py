@@ -12,17 +12,18 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import binding, ir
-from numba.core import caching, ccallback, compiler, serialize, types
+from numba.core import caching, ccallback, compiler, serialize
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from . import store
 
+types: Any = numba.types
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # These flags allow vectorised sums, but keep NaN and infinity meaningful.
 _ARITHMETIC: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
-_LARGEST_INLINED = 250  # LLVM instructions
+_LARGEST_INLINED = 400  # LLVM instructions
 _POINTERS = 5
 _SIGNATURE = (types.CPointer(types.float64),) * _POINTERS, types.float64
 
@@ -44,11 +45,12 @@ class _Cache(caching.NullCache):
     """
 
     def __init__(self, function: Callable[..., Any], source: str) -> None:
-        self._home, self._source = (function.__module__, function.__name__), source
+        # Read now: the file may be upgraded before this code, already loaded, is compiled.
+        self._home, self._fingerprint = (function.__module__, function.__name__), store.fingerprint(source)
 
     def _key(self, signature: Any, context: Any) -> str:
         machine = numba.__version__, sys.version, context.codegen().magic_tuple()
-        return f"{self._home[1]}-{store.digest(self._home, store.fingerprint(self._source), repr(signature), machine)}"
+        return f"{self._home[1]}-{store.digest(self._home, self._fingerprint, repr(signature), machine)}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         content = store.read(self._key(sig, target_context))

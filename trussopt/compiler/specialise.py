@@ -6,7 +6,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from . import physics
-from .emit import lambdified
+from .emit import callback_source
 from .program import Program
 from .statics import densities_of, spans_of
 from .topology import Topology
@@ -59,11 +59,8 @@ def kernel_source(topology: Topology, name: str) -> str:
     inputs = {coordinate(joint, axis): f"joints[{3 * joint + axis}]" for joint, axis in places}
     inputs |= {load(joint, axis): f"loads[{3 * joint + axis}]" for joint, axis in places if joint in topology.loaded}
     inputs |= {cost: f"state[{member}]" for member, cost in enumerate(staged.state)}
-    outputs = ["weight", *(f"paths[{member}]" for member in range(len(staged.paths)))]
-    outputs += [f"gradient[{3 * joint + axis}]" for joint, axis in moving]
-    return (
-        lambdified(f"{name}_body", list(inputs), [staged.weight, *staged.paths, *gradient], staged.program)
-        + f"\n\ndef {name}(joints, loads, state, paths, gradient):\n"
-        + f"    {', '.join(outputs)} = {name}_body({', '.join(inputs.values())})\n"
-        + "    return weight\n"
+    outputs = {f"paths[{member}]": path for member, path in enumerate(staged.paths)}
+    outputs |= {f"gradient[{3 * joint + axis}]": part for (joint, axis), part in zip(moving, gradient, strict=True)}
+    return callback_source(
+        name, "joints, loads, state, paths, gradient", inputs, staged.weight, outputs, staged.program
     )

@@ -23,19 +23,26 @@ def digest(*parts: object) -> str:
 
 
 @cache
+def source_of(path: str) -> tuple[bytes, list[str]]:
+    """A module's hash, and the modules of this package that it imports."""
+    text = Path(path).read_bytes()
+    imported = [
+        Path(path).parents[len(dots) - 1].joinpath(*(name or first).decode().split(".")).with_suffix(".py")
+        for dots, name, first in _RELATIVE_IMPORT.findall(text)
+    ]
+    return hashlib.sha256(text).digest(), [str(module) for module in imported if module.is_file()]
+
+
+@cache
 def fingerprint(module: str) -> str:
     """A hash of a source file and all the modules that it imports, so that editing a callee renews its callers."""
-    sources: dict[Path, bytes] = {}
-    pending = [Path(module)]
+    hashes: dict[str, bytes] = {}
+    pending = [module]
     while pending:
-        path = pending.pop()
-        if path not in sources and path.is_file():
-            sources[path] = path.read_bytes()
-            for dots, name, first in _RELATIVE_IMPORT.findall(sources[path]):
-                pending.append(
-                    path.parents[len(dots) - 1].joinpath(*(name or first).decode().split(".")).with_suffix(".py")
-                )
-    return hashlib.sha256(b"".join(sources.values())).hexdigest()
+        if (path := pending.pop()) not in hashes:
+            hashes[path], imported = source_of(path)
+            pending += imported
+    return hashlib.sha256(b"".join(hashes.values())).hexdigest()
 
 
 def _seal(key: str, content: bytes) -> bytes:

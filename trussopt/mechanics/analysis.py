@@ -34,7 +34,7 @@ class Frame:
         spans = joints[members[:, 1]] - joints[members[:, 0]]
         self.lengths: Floats = np.sqrt((spans * spans).sum(1))
         self.directions: Floats = spans / self.lengths[:, None]
-        self._free: Flags = motions.any(2)
+        self._free: Flags = np.asarray(motions.any(2))
         self.freedoms = int(self._free.sum())
         numbers = np.full(self._free.shape, self.freedoms)
         numbers[self._free] = np.arange(self.freedoms)
@@ -62,9 +62,9 @@ class Frame:
 
     def resisted(self, forces: Floats) -> Floats:
         """(combinations, joints, dim): the loads that member `forces` (combinations, members) balance."""
-        loads, pulls = np.zeros((len(forces), *self.joints.shape)), forces[:, :, None] * self.directions
-        np.add.at(loads, (slice(None), self.members[:, 1]), pulls)
-        np.subtract.at(loads, (slice(None), self.members[:, 0]), pulls)
+        loads, pulls = np.zeros((len(forces), *self.joints.shape)), forces.T[:, :, None] * self.directions[:, None]
+        np.add.at(loads.swapaxes(0, 1), self.members[:, 1], pulls)
+        np.subtract.at(loads.swapaxes(0, 1), self.members[:, 0], pulls)
         return loads
 
     @cached_property

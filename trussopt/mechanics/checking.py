@@ -108,7 +108,7 @@ def carriers_of(problem: Problem, joints: Floats) -> tuple[Ints, Floats]:
 def frame_of(problem: Problem, joints: Floats, members: Ints, carriers: Ints) -> tuple[Frame, Flags]:
     """The truss on its supports, and which joints they hold. An unused support's joint stays out of the analysis."""
     motions = free_motions(problem, joints)
-    supported = ~motions.any(2).all(1)
+    supported = np.asarray(np.abs(motions).sum(2).min(1) == 0)
     unused = supported.copy()
     unused[members] = unused[carriers] = False
     motions[unused] = 0

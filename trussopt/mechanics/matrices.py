@@ -14,7 +14,7 @@ def assemble(blocks: Floats, indices: Ints, size: int, diagonal: float = 0.0) ->
     """Sum `blocks` (members, k, k) at `indices` (members, k). The index `size` marks a held direction."""
     if size <= _LARGEST_DENSE:
         flat = indices[:, :, None] * (size + 1) + indices[:, None, :]
-        matrix = np.bincount(flat.ravel(), blocks.ravel(), (size + 1) ** 2)
+        matrix: Floats = np.bincount(flat.ravel(), blocks.ravel(), (size + 1) ** 2)
         matrix[:: size + 2] += diagonal
         return matrix.reshape(size + 1, size + 1)[:size, :size]
     from scipy import sparse

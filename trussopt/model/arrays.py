@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Flags = NDArray[np.bool_]
+# The names are for readers. NumPy's stubs lose the element type too often for a checker to hold them to it.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+Flags = NDArray[Any]
 
 
 def frozen(values: Any, dtype: type = float) -> NDArray[Any]:

@@ -216,7 +216,7 @@ def _truss(problem: "Problem", truss: Truss) -> None:
 
 def _placed_on_truss(problem: "Problem", truss: Truss) -> None:
     joints, loading = np.array(truss.joints), problem.loading
-    for i in np.flatnonzero(nearest_joints(loading.points, joints)[1] > problem.tolerance)[:1]:
+    for i in np.flatnonzero(nearest_joints(loading.points, joints)[1] > problem.tolerance)[:1].tolist():
         raise ProblemError(f"loads[{loading.sources[i]}]: the given truss has no joint at {shown(loading.points[i])}")
     held = np.zeros(len(joints), bool)
     for i, support in enumerate(problem.supports):

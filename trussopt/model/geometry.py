@@ -20,7 +20,7 @@ def nearest_on_support(support: Support, points: Floats) -> Floats:
     """For each point, the nearest place that a support given by position holds."""
     if support.along:
         return nearest_on_segment(points, *np.array(support.along))
-    low, high = support.within or (support.at, support.at)
+    low, high = np.array(support.within or (support.at, support.at))
     return points.clip(low, high)
 
 

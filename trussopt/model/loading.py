@@ -29,7 +29,7 @@ class Loading:
     def on_joints(self, carriers: Ints, joints: int) -> Floats:
         """Factored loads (combinations, joints, dim), where load i acts on joint `carriers[i]`."""
         loads = np.zeros((len(self.names), joints, self.forces.shape[1]))
-        np.add.at(loads, (slice(None), carriers), self.factors[:, :, None] * self.forces)
+        np.add.at(loads.swapaxes(0, 1), carriers, self.factors.T[:, :, None] * self.forces[:, None])
         return loads
 
 

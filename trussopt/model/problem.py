@@ -112,10 +112,9 @@ class Problem(Table):
     @cached_property
     def given_points(self) -> Floats:
         """(points, dim): every point that the supports, loads and given truss name."""
-        points = [item.at for item in (*self.supports, *self.loads) if item.at]
-        points += [
-            end for item in (*self.supports, *self.loads) for end in item.along or getattr(item, "within", None) or ()
-        ]
+        items: list[Support | Load] = [*self.supports, *self.loads]
+        points = [item.at for item in items if item.at]
+        points += [end for item in items for end in item.along or getattr(item, "within", None) or ()]
         return np.array(points + list(self.truss.joints if self.truss else ()))
 
     @cached_property

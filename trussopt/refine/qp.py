@@ -34,18 +34,17 @@ VALUE, LOW, HIGH, MULTIPLIER = range(4)
 
 def subproblem(variables: int, rows: int) -> Subproblem:
     size = 2 * variables + 1
-    shapes = (
-        (variables, variables),
-        variables,
-        (variables, 2),
-        (rows, variables),
-        (rows + size, 4),
-        variables,
-        (size, size),
-        size,
+    return Subproblem(
+        inverse=np.zeros((variables, variables)),
+        gradient=np.zeros(variables),
+        room=np.zeros((variables, 2)),
+        jacobian=np.zeros((rows, variables)),
+        rows=np.zeros((rows + size, 4)),
+        step=np.zeros(variables),
+        kkt=np.zeros((size, size)),
+        column=np.zeros(size),
+        held=np.zeros(variables + 1, np.int64),
     )
-    inverse, gradient, room, jacobian, table, step, kkt, column = map(np.zeros, shapes)
-    return Subproblem(inverse, gradient, room, jacobian, table, step, kkt, column, np.zeros(variables + 1, np.int64))
 
 
 @kernel
@@ -169,7 +168,7 @@ def solve(qp: Subproblem, variables: int, count: int) -> int:
                 unheld += part * part * inverse[v, v]
         residual = rows[entering, VALUE] + _along(jacobian, entering, count, step, variables)
         curvature = _along(jacobian, entering, count, column, variables)
-        independent = curvature > 1e-11 * unheld + 1e-24 and size < 2 * variables
+        independent = curvature > 1e-10 * unheld + 1e-24 and size < 2 * variables
         if not independent and abs(residual) < 1e-10:  # rounding, in a row that the held ones already settle
             rows[entering, MULTIPLIER] += 1e-15 * (1.0 if rows[entering, MULTIPLIER] <= 0.0 else -1.0)
             entering = -1

@@ -17,7 +17,8 @@ from ..refine.task import Task
 
 Effort = Literal["quick", "normal", "thorough"]
 EFFORTS: dict[str, float] = {"quick": 0.15, "normal": 1.0, "thorough": 6.0}  # multiples of the normal work
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class Run:
     def report(self, stage: str, done: float) -> None:
         self._stage = stage
         if self._progress:
-            self._progress(Progress(stage, done, self.lightest and self.lightest.verdict.weight))
+            self._progress(Progress(stage, done, self.lightest.verdict.weight if self.lightest else None))
 
     def announce_compiling(self) -> None:
         if self._progress and self._stage != "compiling":

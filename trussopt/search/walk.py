@@ -22,7 +22,7 @@ _HOPELESS = 1.01  # times the current weight
 def _scatter_joints(bench: Bench, joints: int, chance: Ints) -> None:
     space, size = bench.space, bench.truss.size
     for j in range(joints - size[LOADED]):
-        supported = j < 2 or (j <= len(space.sites) and uniform(chance) < 0.6)
+        supported = j < space.dim or (j <= len(space.sites) and uniform(chance) < 0.6)
         point = on_a_support(space, chance) if supported else landmark(space.box, space.obstacles, chance)
         put(bench.truss.points, size[LOADED] + j, into_hull(space.box, space.planes, point))
     size[JOINTS] = joints

@@ -81,6 +81,7 @@ def elastic_walker(run: Run, joints: int, number: int, parent: Candidate | None)
         run.stop,
     )
     steps = _ANNEALING_STEPS * _share(run, joints) * min(1.0, max(joints - len(task.fixed) - 1, 0.3) / 4)
+    steps /= max((len(task.loads) + 1) / 4, 1.0)
     if not annealer.anneal(joints, joints, steps, 0.12 * 3 ** (number % 3 / 2) if parent else 0.6) < np.inf:
         return None
     state, design = annealer.polish(0.0), annealer.design()

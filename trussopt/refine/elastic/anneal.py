@@ -120,17 +120,21 @@ def anneal(
     the last temperature, as shares of an average member's weight.
     """
     space, truss, size, values = structure.space, structure.truss, sketch.size, sketch.values
-    current = best = _cost(structure, sketch, qp, np.inf) * _MISSING_JOINT ** max(joints[0] - size[JOINTS], 0)
+    fewest = joints[0]
+    current = best = _cost(structure, sketch, qp, np.inf) * _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
     save(truss, values, shelf, CURRENT)
     save(truss, values, shelf, BEST)
     probation, trial, threshold, focus, polishing = 0, np.inf, np.inf, (0.0, 0.0, 0.0), False
     for step in range(steps):
         if stop[0] and (best < np.inf or step > 1000):
             break
-        if not polishing and step > 0.85 * steps:  # the last steps go to the best truss seen
+        if (
+            not polishing and step > 0.85 * steps
+        ):  # the last steps go to the best truss seen, which may shed idle joints
             restore(truss, values, shelf, BEST)
             save(truss, values, shelf, CURRENT)
-            current, probation, polishing = best, 0, True
+            best = best / _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
+            current, probation, polishing, fewest = best, 0, True, 0
         restore(truss, values, shelf, START if probation else CURRENT)
         find_images(sketch)
         share, free = 1.0 / (size[MEMBERS] + 3.0), size[JOINTS] - size[LOADED]
@@ -151,7 +155,7 @@ def anneal(
         if not moved and not probation:
             focus = rework(space, truss, sketch, joints[1], chance)
             ceiling *= 1.0 + 3.0 * share * uniform(chance) ** 2
-        handicap = _MISSING_JOINT ** max(joints[0] - size[JOINTS], 0)
+        handicap = _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
         cost = _cost(structure, sketch, qp, ceiling / handicap) * handicap if size[JOINTS] <= joints[1] else np.inf
         if cost < threshold:
             current, probation = cost, 0

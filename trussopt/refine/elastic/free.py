@@ -86,7 +86,7 @@ class Annealer:
             ):
                 polisher.resume(polisher.best)
                 polisher.reselect(round(thoroughness * min(100 * groups, 2e5 / polisher.members)), 0.01)
-            polisher.step_down(round(thoroughness * min(2 * groups, 2500 / groups)))
+            polisher.step_sections(round(thoroughness * min(2 * groups, 2500 / groups)))
         polisher.resume(polisher.best)
         self.task.count_work(structure.truss)
         return polisher.best

@@ -12,7 +12,7 @@ from ..given import move_to, shift_joints
 from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
 from .building import design_of, give_areas, given_structure
-from .polisher import Polisher
+from .polisher import Polisher, State
 from .stiffness import AREA, GROUP, LENGTH
 
 _FREE_PASSES = 8
@@ -39,6 +39,7 @@ def refine_given(task: Task, candidate: Candidate, stop: Ints) -> Design:
     polisher = Polisher(structure, True, generator(0), stop)
     if not polisher.is_settled(polisher.size(1 if polisher.determinate else 0)):
         polisher.move_joints() if polisher.discrete else polisher.relax(0.15, 1e-7)
+        polisher.step_sections(min(2 * len(polisher.leaders), 40) * polisher.discrete)
     return _finish(task, polisher).design
 
 
@@ -85,7 +86,7 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
         polisher.structure.frame.bars[AREA] = polisher.structure.frame.bars[AREA].max()
     # With fixed forces the continuous problem is convex, so one start is enough.
     single = polisher.large or (polisher.determinate and not polisher.shapes)
-    relaxed = []
+    relaxed: list[State] = []
     for turn in range(1 if single else max(round(3 * effort**0.5), 1)):
         if turn or number:
             near_best = turn > 0 and turn % 2 == 0
@@ -94,21 +95,31 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
         if stop[0] and turn:
             break
         relaxed.append(polisher.state(polisher.relax(effort, 1e-6 if polisher.discrete else 1e-9), 0.0))
+    weights = [state.weight for state in relaxed]
+    doubtful = max(weights) > min(weights) * (1 + 1e-4 if polisher.discrete else 1 + 1e-6) or polisher.shapes > 0
     if not polisher.discrete:
-        weights = [state.weight for state in relaxed]
-        return _finish(task, polisher, max(weights) > min(weights) * (1 + 1e-6) or polisher.shapes > 0)
+        return _finish(task, polisher, doubtful)
 
-    lightest = min(relaxed, key=lambda state: state.weight)
+    lightest, demands = min(relaxed, key=lambda state: state.weight), polisher.structure.demands
     polisher.resume(lightest)
     polisher.round_sizes()
     polisher.move_joints()
-    # A catalogue's inertia does not follow from its area, so its relaxation is too rough to branch on.
-    if not polisher.large and (polisher.shapes or task.problem.sections.areas):
+    # A catalogue's inertia does not follow from its area, so where inertia counts the relaxation is only a guide.
+    exact = not task.problem.sections.catalogue or not (demands.code or task.problem.limits.slenderness)
+    if not polisher.large and (polisher.shapes or (exact and not number)):
         polisher.resume(lightest)
-        polisher.branch(round(effort * 150 * min(1.0, 20 / groups) ** 2))
+        nodes = effort * (80 if polisher.shapes else 1000) * min(1.0, 20 / groups) ** 2
+        if polisher.branch(round(nodes)) and exact and not polisher.shapes:
+            return _finish(task, polisher)
+    for turn in range(round(12 * effort) if polisher.shapes and not polisher.large and not stop[0] else 0):
+        polisher.resume(polisher.best)
+        _scatter(polisher, random, turn % 2 == 0)
+        polisher.size(2)
+        polisher.move_joints()
     polisher.resume(polisher.best if polisher.best.weight < np.inf else start)
-    polisher.reselect(round(effort * min(2000 * groups, 3e6 / polisher.members)), 0.05 * min(1.0, 30 / groups))
+    steps = min(1000 * groups, 1.5e6 / polisher.members) / (4 if polisher.shapes else 1)
+    polisher.reselect(round(effort * steps), 0.05 * min(1.0, 30 / groups))
     polisher.resume(polisher.best)
     polisher.move_joints()
-    polisher.step_down(round(effort * min(3 * groups, 3000 / groups)))
+    polisher.step_sections(round(effort * min(3 * groups, 3000 / groups)))
     return _finish(task, polisher, True)

@@ -17,7 +17,7 @@ _INNER_STEPS = 40
 
 
 @entry
-def _augmented(
+def augmented(
     structure: Structure, responses: Responses, prices: Floats, unit: float, step: Floats, gradient: Floats
 ) -> float:
     """Move the joints by `step`, then find the value and gradient. `prices` (2, rows): multipliers and stiffnesses."""
@@ -56,7 +56,7 @@ def optimise_large(structure: Structure, rounds: int, stop: Ints) -> None:
         values, gradient = point / scales, np.zeros(len(point))
         sizes = np.exp(values[shapes:])
         areas[:] = sizes[groups[1]]
-        value = _augmented(structure, responses, prices, unit, values[:shapes] - offset, gradient)
+        value = augmented(structure, responses, prices, unit, values[:shapes] - offset, gradient)
         offset[:] = values[:shapes]
         gradient[shapes:] *= sizes
         return min(value, 1e9), gradient / scales

@@ -10,7 +10,7 @@ from ..qp import add_to, fill, row_dot
 from ..truss import FREEDOMS, JOINTS, MEMBERS, Truss
 from ..vectors import dot, plus, row
 from .demands import RESTRAINED, Demands
-from .stiffness import LENGTH, MODES, Frame, backward, forward, relative, spread
+from .stiffness import LENGTH, MODES, Frame, backward, factorise, forward, relative, spread
 
 
 @allocating
@@ -26,8 +26,8 @@ def _leading(matrix: Floats, basis: Floats, values: Floats, vectors: Floats) -> 
 
 @kernel
 def _soften(size: Ints, frame: Frame, combination: int, vector: Floats, result: Floats) -> None:
-    """result = L⁻¹ G L⁻ᵀ vector, where G is the stiffness that compression takes away. Overwrites `vector`."""
-    backward(frame.skyline, frame.factors[0], vector, size[FREEDOMS])
+    """result = L⁻¹ G L⁻ᵀ vector, for the trial factor L and the stiffness G that compression takes away."""
+    backward(frame.skyline, frame.factors[1], vector, size[FREEDOMS])
     for m in range(size[MEMBERS]):
         moved, direction = relative(frame.links, frame.ties, m, vector), row(frame.directions, m)
         sideways = plus(moved, -dot(moved, direction), direction)
@@ -40,12 +40,18 @@ def _soften(size: Ints, frame: Frame, combination: int, vector: Floats, result: 
                 -sideways[axis] * frame.forces[combination, m] / frame.bars[LENGTH, m],
                 result,
             )
-    forward(frame.skyline, frame.factors[0], result, size[FREEDOMS])
+    forward(frame.skyline, frame.factors[1], result, size[FREEDOMS])
 
 
 @allocating
-def find_modes(size: Ints, frame: Frame, combination: int, steps: int) -> None:
-    """By Lanczos iteration: the load over each of the first buckling loads, and modes of unit strain energy."""
+def find_modes(size: Ints, frame: Frame, combination: int, shift: float, steps: int) -> None:
+    """The load over each of the first buckling loads, and modes of unit strain energy.
+
+    Lanczos iteration on the truss already loaded by a factor of at most `shift`. That brings out the first modes,
+    which thin ties' far larger negative eigenvalues would otherwise hide.
+    """
+    while factorise(size, frame, combination, shift, False) and shift > 1e-30:
+        shift *= 0.35
     count, scratch = size[FREEDOMS], frame.shifts[len(frame.shifts) - 1]
     steps = min(steps, count)
     basis, reduced = np.zeros((steps + 1, count)), np.zeros((steps, steps))
@@ -68,7 +74,11 @@ def find_modes(size: Ints, frame: Frame, combination: int, steps: int) -> None:
             reduced[i, k] = reduced[k, i] = entry if abs(entry) < 1e30 else 1e30
     _leading(reduced, basis, frame.ratios[combination][:MODES], frame.modes[combination])
     for k in range(MODES):
-        backward(frame.skyline, frame.factors[0], frame.modes[combination, k], count)
+        mode, energy = frame.modes[combination, k], max(1.0 + shift * frame.ratios[combination, k], 1e-9)
+        frame.ratios[combination, k] /= energy
+        for i in range(count):
+            mode[i] /= math.sqrt(energy)
+        backward(frame.skyline, frame.factors[1], mode, count)
 
 
 @allocating

@@ -9,7 +9,7 @@ from ..truss import FREEDOMS, MEMBERS, VARIABLES
 from .lagrangian import optimise_large
 from .reselect import reselect
 from .sqp import FEASIBLE, empty_sqp, optimise
-from .stiffness import AREA, CHOICE, GROUP, LENGTH, WEIGHT
+from .stiffness import AREA, CHOICE, GROUP, INERTIA, LENGTH, WEIGHT
 from .structure import Structure, size_exactly
 
 _MOST_SQP_VARIABLES = 130  # for a given truss; past this the augmented Lagrangian is faster
@@ -117,8 +117,8 @@ class Polisher:
             0.0,
         )
 
-    def step_down(self, trials: int) -> None:
-        """Try a lighter section for each group in turn, moving the joints to make up for it."""
+    def step_sections(self, trials: int) -> None:
+        """Try a neighbouring section for each group in turn, and move the joints to suit it."""
         bars, groups = self.structure.frame.bars, self.structure.frame.links[:, GROUP]
         catalogue, unimproved = self.structure.demands.catalogue, 0
         for trial in range(trials if self.shapes else 0):
@@ -127,16 +127,18 @@ class Polisher:
                 return
             unimproved += 1
             choice = int(before.bars[CHOICE, leader])
-            # The next lighter section and, if it is another, the stiffest lighter one.
-            for lighter in {choice - 1, int(catalogue[:choice, 1].argmax())} if choice > 0 else ():
+            stiffest_lighter = int(catalogue[:choice, INERTIA].argmax()) if choice else 0
+            for other in sorted({choice - 1, stiffest_lighter, choice + 1} - {-1, choice, len(catalogue)}):
                 self.resume(before)
-                bars[CHOICE, groups == leader] = lighter
-                self.keep(*self.solve(15, 1e-7))
+                bars[CHOICE, groups == leader] = other
+                # A heavier section pays only by letting the joints move, and others become lighter.
+                if self.keep(*self.solve(15, 1e-7)).weight < before.weight * 1.01 and other > choice:
+                    self.size(1)
             if self.best.weight < before.weight * (1 - 1e-6):
                 unimproved = 0
 
-    def branch(self, nodes: int) -> None:
-        """Depth-first branch and bound on the areas, from the relaxed optimum that is in the structure."""
+    def branch(self, nodes: int) -> bool:
+        """Branch and bound on the areas, from the relaxed optimum in the structure. True if it ran to the end."""
         bars, bounds = self.structure.frame.bars, self.sqp.bounds
         areas, groups = (
             np.unique(self.structure.demands.catalogue[:, AREA]),
@@ -175,3 +177,4 @@ class Polisher:
                 (child, state) for child in ((smaller, larger) if up[group] < down[group] else (larger, smaller))
             ]
         bounds[:] = 0.0, np.inf
+        return not pending and not self.best.rank[0]

@@ -29,7 +29,7 @@ def _worst_use(structure: Structure, qp: Subproblem, enough: float) -> float:
             )
     if worst > enough:
         return worst
-    worst = max(worst, worst_buckling(truss, frame, demands, 16)[0], 1.0) + lateral_overload(truss, frame, demands)
+    worst = max(worst, worst_buckling(truss, frame, demands, 7)[0], 1.0) + lateral_overload(truss, frame, demands)
     return worst + (1.0 if demands.solid and overrun(structure, qp, -1, 0, 0.0)[0] > 0.3 * space.near else 0.0)
 
 

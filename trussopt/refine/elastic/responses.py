@@ -116,7 +116,7 @@ def respond(truss: Truss, frame: Frame, demands: Demands, responses: Responses) 
             and demands.global_factor
             and factorise(size, frame, c, 2.0 * demands.global_factor, False)
         ):
-            find_modes(size, frame, c, 48)
+            find_modes(size, frame, c, 0.8 * demands.global_factor, 28)
             for k in range(MODES):
                 use = demands.global_factor * frame.ratios[c, k]
                 values[first + k] = math.log(use) if use > 0.1 else IDLE

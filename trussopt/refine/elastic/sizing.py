@@ -147,8 +147,9 @@ def worst_buckling(truss: Truss, frame: Frame, demands: Demands, steps: int) -> 
     """The share of the global buckling limit in the first combination that breaks it, or else 0."""
     for c in range(len(demands.loads) if demands.global_factor else 0):
         if demands.combinations[c, STRENGTH] and factorise(truss.size, frame, c, demands.global_factor / PASS, False):
-            find_modes(truss.size, frame, c, steps)
-            return max(demands.global_factor * frame.ratios[c, 0], 1.0 + 1e-7), c
+            find_modes(truss.size, frame, c, 0.6 * demands.global_factor, steps)
+            use = demands.global_factor * frame.ratios[c, 0]
+            return use if use > 1.0 else 1.0 + 1e-7 if use > 0.9999 else 1.05, c
     return 0.0, 0
 
 
@@ -182,7 +183,7 @@ def fit(
         len(demands.catalogue) > 0,
         frame.shifts[len(demands.loads)],
     )
-    weight = overload = 0.0
+    weight = overload = limit = 0.0
     last = free_passes + (300 if exact else 5)
     for turn in range(last):
         if not analyse(truss, frame, demands):
@@ -193,7 +194,7 @@ def fit(
         allowed = PASS if exact or discrete else 1.003
         bent, c = worst_deflection(truss, frame, demands)
         overload, growth = _size_for_strength(members, frame, demands, upward)
-        if bent > (allowed if upward else 0.0):
+        if bent > (allowed if upward else 0.0 if exact else 0.75):
             displace(frame.skyline, frame.factors, virtual, truss.size[FREEDOMS])
             for m in range(members):
                 flexibility = frame.forces[c, m] * gather(links, ties, m, STRETCH, virtual) * bars[SPRING, m]
@@ -202,11 +203,15 @@ def fit(
         before, weight = weight, total_weight(bars, members)
         if penalised(weight, overload) > ceiling * (1.0 if determinate or upward else 1.03):
             return np.inf, 0.0
+        if turn == free_passes:
+            limit = 100.0 * weight
+        elif turn > free_passes and weight > limit:  # chasing a mode that no size can cure
+            return np.inf, 0.0
         settled = growth <= allowed and bent <= allowed
         if not upward and (exact or not determinate or demands.deflection or demands.global_factor):
             continue
         if settled or not upward:
-            bent, c = worst_buckling(truss, frame, demands, 64 if exact else 12)
+            bent, c = worst_buckling(truss, frame, demands, 28 if exact else 7)
             for k in range(MODES if bent > allowed else 0):
                 use = bent if not k else demands.global_factor * frame.ratios[c, k]
                 for m in range(members if use > 1.0 else 0):

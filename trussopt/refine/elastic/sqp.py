@@ -233,12 +233,13 @@ def optimise(structure: Structure, sqp: Sqp, steps: int, tolerance: float, stop:
         cost, worst = _violation(responses, sqp.penalties, total)
         merit = weight / unit + cost + shape_penalty * outside
         if stop[0] or (
-            promise < tolerance * merit and (max(worst, outside) < max(FEASIBLE, tolerance) or promise < 1e-14 * merit)
+            abs(promise) < tolerance * merit
+            and (max(worst, outside) < max(FEASIBLE, tolerance) or abs(promise) < 1e-14 * merit)
         ):
             break
 
         share, taken, accepted = 1.0, 0.0, False
-        for _ in range(10):
+        for _ in range(10 if promise > 0.0 else 0):
             _advance(structure, sqp, share - taken)
             taken, weight = share, respond(truss, frame, demands, responses)
             rise = (

@@ -55,6 +55,9 @@ def lay_out(truss: Truss, frame: Frame) -> None:
                 ties[m, count, LIFT] = motions[joint, k, truss.size[UP]]
                 first, count = min(first, freedoms[joint, 0]), count + 1
         links[m, COUNT] = count
+        for k in range(count, 6):  # padding lets `gather` and `spread` run without a branch
+            links[m, k], ties[m, k, STRETCH], ties[m, k, LIFT] = 0, 0.0, 0.0
+            put(ties[m], k, (0.0, 0.0, 0.0))
         for k in range(count):
             skyline[links[m, k], 0] = min(skyline[links[m, k], 0], first)
     stored = 0
@@ -137,14 +140,14 @@ def displace(skyline: Ints, factors: Floats, vector: Floats, count: int) -> None
 def gather(links: Ints, ties: Floats, member: int, column: int, vector: Floats) -> float:
     """How much a displacement changes one of a member's quantities."""
     total = 0.0
-    for k in range(links[member, COUNT]):
+    for k in range(6):
         total += ties[member, k, column] * vector[np.uint64(links[member, k])]
     return total
 
 
 @kernel
 def spread(links: Ints, ties: Floats, member: int, column: int, amount: float, vector: Floats) -> None:
-    for k in range(links[member, COUNT]):
+    for k in range(6):
         vector[np.uint64(links[member, k])] += amount * ties[member, k, column]
 
 

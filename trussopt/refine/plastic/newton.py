@@ -63,7 +63,7 @@ def evaluate(truss: Truss, basis: Basis, gradient: Floats, address: int) -> floa
     """The weight, from the specialised kernel at `address`, or from the general one if that is 0."""
     if not address:
         return analyse(truss, basis)
-    call(address, (truss.points, basis.loads, basis.costs, basis.paths, gradient))  # type: ignore[call-arg]
+    call(address, (truss.points, basis.loads, basis.costs, basis.paths, gradient))
     for m in range(truss.size[MEMBERS]):
         span = between(truss.points, truss.ends[m, 0], truss.ends[m, 1])
         basis.squares[m] = dot(span, span)
@@ -122,7 +122,7 @@ def _general_derivatives(truss: Truss, basis: Basis, work: Newton) -> None:
 def _add_gradient(
     truss: Truss, basis: Basis, gradient: Floats, address: int, state: Floats, factor: float, target: Floats
 ) -> None:
-    call(address, (truss.points, basis.loads, state, basis.column, gradient))  # type: ignore[call-arg]
+    call(address, (truss.points, basis.loads, state, basis.column, gradient))
     for j in range(truss.size[JOINTS]):
         add_slope(target, truss.variables, truss.slopes, j, factor, row(gradient, j))
 
@@ -222,6 +222,8 @@ def descend(
     if not weight < np.inf:
         return np.inf, 1
     take_state(truss, basis)
+    for m in range(count):  # a prop's cost is a penalty, and no guide to the curvature
+        basis.costs[m] = basis.costs[m] if truss.ends[m, 0] >= 0 else 0.0
     damping, held, sprung, rows, evaluations, merit, penalty, fresh = 0.3, 0, 0, count, 1, weight, 0.0, True
     for _ in range(40 if merge else _MOST_STEPS):
         if fresh:
