@@ -68,7 +68,7 @@ def test_shallow_arch_is_sized_by_global_buckling():
     ("name", "margin"),
     [
         *((name, 1e-4) for name in ("bar10_case1", "bar18", "bar25", "bar72", "roof_pratt")),
-        *((name, 2e-3) for name in ("bar10_discrete", "bar18_shape")),
+        *((name, 2e-3) for name in ("bar10_discrete", "bar25_discrete", "bar52_discrete", "bar18_shape")),
         ("free_bar10_case1", 1e-3),
     ],
 )

@@ -25,12 +25,11 @@ def test_default_budget_adds_no_joint_that_does_not_pay():
     assert optimize(cantilever(max_joints=None, **WALL)).design.joint_count == 3
 
 
-@pytest.mark.parametrize(("stable", "excess"), [(False, 1e-7), (True, 1e-3)])
-def test_3d_bracket(stable, excess):
+@pytest.mark.parametrize(("stable", "joints", "excess"), [(False, 3, 1e-7), (True, 4, 1e-3)])
+def test_3d_bracket(stable, joints, excess):
     wall, loads = [{"within": [[0, -2, -2], [0, 2, 2]]}], [{"at": [1, 0, 0], "force": [0, 0, -1]}]
-    assert optimize(
-        cantilever(supports=wall, loads=loads, limits={"stable": stable}, max_joints=5)
-    ).weight == pytest.approx(2, rel=excess)
+    problem = cantilever(supports=wall, loads=loads, limits={"stable": stable}, max_joints=joints)
+    assert optimize(problem).weight == pytest.approx(2, rel=excess)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +75,7 @@ def test_given_topology_is_no_heavier_than_powell_finds(kind, free):
     assert result.design.members.tolist() == volume.truss.members.tolist()
 
 
-@pytest.mark.parametrize("name", ["budget_0", "budget_2", "budget_6", "budget_1", "budget_101", "michell_11"])
+@pytest.mark.parametrize("name", ["budget_0", "budget_2", "budget_6", "budget_7", "budget_101", "michell_11"])
 def test_reference_weight_is_reached(name):
     reference = case(name)
     result = optimize(reference.problem)
