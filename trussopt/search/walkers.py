@@ -12,7 +12,9 @@ from .walk import walk
 
 _STEPS = 64
 _FULL_EFFORT_JOINTS = 13  # beyond this, steps fall so that each level takes about the same time
-_ANNEALING_STEPS = 20_000
+_ANNEALING_STEPS = 18_000
+_HEATS = 0.2, 0.5, 1.2  # first temperatures, as shares of an average member's weight
+_FRESH_HEAT = 1.5
 
 
 def _share(run: Run, joints: int) -> float:
@@ -72,21 +74,20 @@ def elastic_walker(run: Run, joints: int, number: int, parent: Candidate | None)
 
     task, random = run.task, np.random.default_rng([run.seed, joints, number])
     mirrors = (task.natural_mirrors if number % 8 in (1, 2, 3, 4) else {}) | task.mirrors
-    annealer = Annealer(
-        task,
-        parent or _random_start(run, joints, random),
-        joints,
-        mirrors,
-        generator(run.seed, joints, number),
-        run.stop,
-    )
     steps = _ANNEALING_STEPS * _share(run, joints) * min(1.0, max(joints - len(task.fixed) - 1, 0.3) / 4)
     steps /= max((len(task.loads) + 1) / 4, 1.0)
-    if not annealer.anneal(joints, joints, steps, 0.12 * 3 ** (number % 3 / 2) if parent else 0.6) < np.inf:
-        return None
-    state, design = annealer.polish(0.0), annealer.design()
-    if design is None or not state.weight < np.inf:
-        return None
-    return state.weight * (1 + 10 * state.rank[0] + bool(state.rank[0])), Candidate(
-        design.joints, design.members, design.areas
-    )
+    # Continuous sizes leave narrow valleys that only polishing follows, so short anneals in turn do better there.
+    cycles = 1 if task.problem.sections.discrete else max(round(steps / (300 * joints)), 1)
+    best: Walked | None = None
+    for cycle in range(cycles):
+        start = parent or _random_start(run, joints, random)
+        annealer = Annealer(task, start, joints, mirrors, generator(run.seed, joints, number, cycle), run.stop)
+        heat = _HEATS[(number + cycle) % len(_HEATS)] if parent else _FRESH_HEAT
+        if annealer.anneal(joints, joints, steps / cycles, heat * min(1.0, 10 / joints)) < np.inf:
+            state, design = annealer.polish(0.0), annealer.design()
+            weight = state.weight * (1 + 10 * state.rank[0] + bool(state.rank[0]))
+            if design is not None and weight < (best[0] if best else np.inf):
+                best = weight, Candidate(design.joints, design.members, design.areas)
+        if run.stop[0]:
+            break
+    return best
