@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.problems import case
 from benchmarks.problems.tower import tower
-from tests.trusses import STEEL, TRIANGLE, cantilever, strut, triangle
+from tests.trusses import STEEL, TRIANGLE, cantilever, random_truss, strut, triangle
 from trussopt import Problem, optimize
 
 
@@ -126,3 +126,18 @@ for name in "bar25_discrete", "free_bar17":
     print(optimize(case(name).problem, effort="quick").design.to_dict())
 """
     assert len(set(fresh_pythons(code, *({"TRUSSOPT_THREADS": n, "PYTHONHASHSEED": n} for n in "13")))) == 1
+
+
+@pytest.mark.parametrize("dim", [2, 3])
+def test_indeterminate_truss_with_unlimited_areas_is_always_solved(dim):
+    """Its idle members end on the default least area, which moves with the largest."""
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        problem = Problem(
+            material=STEEL,
+            supports=[{"joint": joint} for joint in range(dim)],
+            loads=[{"joint": joint, "force": rng.normal(0, 1e4, dim)} for joint in (4, 5)],
+            limits={"buckling": "none"},
+            truss=random_truss(dim, 6, rng),
+        )
+        assert optimize(problem).status == "ok"
