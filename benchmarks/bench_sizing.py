@@ -5,6 +5,11 @@ from functools import partial
 import numpy as np
 
 from trussopt import Problem
+from trussopt.refine.chance import generator
+from trussopt.refine.elastic.building import area_unit, given_structure
+from trussopt.refine.elastic.polisher import Polisher
+from trussopt.refine.elastic.stiffness import AREA, GROUP
+from trussopt.refine.task import Task
 
 from .baselines.sizing import Sizing, slsqp
 from .measuring import duration, table, timed
@@ -24,17 +29,38 @@ def _reach(sizing: Sizing, problem: Problem, target: float, exact: bool) -> list
     return weights
 
 
+def _solver_alone(problem: Problem, target: float) -> float:
+    """Seconds to reach the target from equal areas and then random ones. Like SLSQP, without its set-up."""
+    polisher = Polisher(given_structure(Task(problem)), True, generator(0), np.zeros(1, np.int64))
+    _, _, demands, frame = polisher.structure
+    unit = (problem.material.density or 1.0) * area_unit(Task(problem)) * Task(problem).length
+    groups = np.unique(frame.links[:, GROUP], return_inverse=True)[1]
+
+    def reach() -> None:
+        rng, shares = np.random.default_rng(0), np.ones(len(polisher.leaders))
+        for _ in range(_MOST_STARTS):
+            frame.bars[AREA] = demands.most_area * shares[groups]
+            weight, overload = polisher.solve()
+            if overload < 1e-6 and weight * unit <= 1.0001 * target:
+                return
+            shares = rng.uniform(0.1, 1, len(shares))
+        raise RuntimeError(f"{problem.name}: the solver did not reach the target")
+
+    return timed(reach)[0]
+
+
 def _row(name: str) -> list[object]:
     problem = case(name).problem
     ours, result = warm_optimize(problem)
-    row: list[object] = [name, duration(ours), f"{result.weight:.7g}"]
+    alone = _solver_alone(problem, result.weight)
+    row: list[object] = [name, duration(alone), duration(ours), f"{result.weight:.7g}"]
     for exact in (False, True):
         seconds, weights = timed(partial(_reach, Sizing(problem), problem, result.weight, exact))
         starts = f", {len(weights)} starts" if len(weights) > 1 else ""
-        row += [f"{duration(seconds)} ({seconds / ours:.1f}×){starts}", f"{min(weights):.7g}"]
+        row += [f"{duration(seconds)} ({seconds / alone:.1f}×, {seconds / ours:.1f}×){starts}", f"{min(weights):.7g}"]
     return row
 
 
 def main(quick: bool) -> None:
-    header = ["Case", "trussopt", "Weight", "SLSQP, differences", "Weight", "SLSQP, exact gradients", "Weight"]
+    header = ["Case", "Solver", "`optimize`", "Weight", "SLSQP, differences", "Weight", "SLSQP, exact", "Weight"]
     table(header, map(_row, _CASES[:3] if quick else _CASES))

@@ -13,6 +13,7 @@ from ..refine.given import anchored_joints
 from ..refine.task import Task
 from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
 from ..search.run import Found, Run
+from .obstacles import given_obstacle
 
 _STRENGTHS = "tension", "compression", "buckling"
 _MOST_PROVED_JOINTS = 300
@@ -60,6 +61,8 @@ def _slivers(problem: Problem, design: Design) -> Iterator[str]:
 
 def explain_failure(run: Run, cut_short: bool) -> tuple[Status, str]:
     problem, miss = run.task.problem, run.nearest_miss
+    if run.task.given and (proof := given_obstacle(run.task)):
+        return "infeasible", proof
     if miss and (proof := _too_weak(run.task, miss)):
         return "infeasible", proof
     late = "time ran out; " if cut_short else ""

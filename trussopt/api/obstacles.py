@@ -1,4 +1,4 @@
-"""Proofs that a problem has no answer, found before any search."""
+"""Proofs that a problem has no answer."""
 
 import math
 from itertools import product
@@ -27,7 +27,7 @@ def proven_obstacle(task: Task) -> str | None:
         unsized = "; for self-weight alone, give sections.min_area" if problem.own_weight and task.given else ""
         raise ProblemError(f"loads: they all act on supports or cancel, so no member has anything to carry{unsized}")
     if task.given:
-        return _given_obstacle(task)
+        return None
     if len(task.fixed) > MAX_FREE_JOINTS - problem.dim:
         raise ProblemError(
             f"loads: {len(task.fixed)} loaded joints are too many; a free topology has {MAX_FREE_JOINTS} at most"
@@ -106,7 +106,8 @@ def _loose_motion(task: Task) -> str | None:
     return f"the supports leave any truss free to {way}"
 
 
-def _given_obstacle(task: Task) -> str | None:
+def given_obstacle(task: Task) -> str | None:
+    """Why a given truss cannot work. Asked only after it has failed, as this costs as much as solving it."""
     problem, truss = task.problem, task.given_truss()
     joints, moves = task.unscaled(truss.points), truss.variables[:, : problem.dim] >= 0
     still = moves[truss.ends].sum((1, 2)) == 0

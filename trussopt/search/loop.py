@@ -29,8 +29,8 @@ def refine(run: Run, candidate: Candidate) -> list[Design]:
 
 def run_proposers(run: Run, proposers: Sequence[Proposer]) -> None:
     for proposer in proposers:
-        if run.stopped and run.best:
-            return
+        if run.stopped and (run.best or (proposer.name != "search" and len(proposers) > 1)):
+            continue  # with nothing to show yet, the search still gets a first try
         run.report(proposer.name, 0.0)
         for batch in proposer.propose(run):
             run.refinements += len(batch)

@@ -13,7 +13,7 @@ from .responses import Responses, add_response, add_weight, block_size, chain, e
 from .stiffness import AREA, CHOICE, GROUP, LENGTH, WEIGHT
 from .structure import Structure, refresh_sections
 
-_INNER_STEPS = 40
+_INNER_STEPS = 90
 
 
 @entry
@@ -70,7 +70,7 @@ def optimise_large(structure: Structure, rounds: int, stop: Ints) -> None:
         importance = np.ones_like(responses.values)
         importance[:-members].reshape(combinations, block)[:, : 3 * members] = shares[groups[1]].repeat(3)
         importance[-members:] = shares[groups[1]]
-        prices[1] = min(4.0 * 1.25**turn, 300.0) * importance / responses.scales**2
+        prices[1] = min(4.0 * 1.25**turn, 60.0) * importance / responses.scales**2
         least = np.log(max(demands.least_area, demands.least_share * areas.max()))
         low = np.concatenate([np.maximum(room[:, 0], offset - reach), np.maximum(start[shapes:] - 1, least)])
         high = np.concatenate(

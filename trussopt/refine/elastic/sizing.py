@@ -36,7 +36,7 @@ from .stiffness import (
 
 
 @kernel
-def _size_for_strength(members: int, frame: Frame, demands: Demands, upward: bool) -> tuple[float, float]:
+def _size_for_strength(members: int, frame: Frame, demands: Demands, upward: bool, eager: float) -> tuple[float, float]:
     """Returns the summed overload of members that no section suits, and the largest growth of an area."""
     bars, links, wanted, sections = frame.bars, frame.links, frame.bars[SPARE], len(demands.catalogue)
     overload, growth, largest, unsettled = 0.0, 1.0, 0.0, True
@@ -50,8 +50,9 @@ def _size_for_strength(members: int, frame: Frame, demands: Demands, upward: boo
             needs, leader = envelope(frame.forces, demands, m), links[m, GROUP]
             if not sections:
                 area = least_area(bars, demands, m, needs)
-                wanted[leader], largest = max(wanted[leader], area), max(largest, area, wanted[leader])
                 overload += max(area / demands.most_area - PASS, 0.0)
+                area *= eager if upward and area > bars[AREA, m] * PASS else 1.0
+                wanted[leader], largest = max(wanted[leader], area), max(largest, area, wanted[leader])
                 continue
             first = int(wanted[leader])
             choice, use = lightest_section(bars, demands, m, first, needs)
@@ -190,10 +191,10 @@ def fit(
             return np.inf, 0.0
         upward = turn >= free_passes
         # Aiming a little past each limit, and more so each turn, makes the passes end.
-        eager = 1.0 + (min(1e-9 * 2.0 ** (turn - free_passes), 0.02) if exact else 1e-3 * (turn > 1))
+        eager = 1.0 + (min(1e-9 * 2.0 ** (turn - free_passes), 2e-5 * (turn + 1)) if exact else 1e-3 * (turn > 1))
         allowed = PASS if exact or discrete else 1.003
         bent, c = worst_deflection(truss, frame, demands)
-        overload, growth = _size_for_strength(members, frame, demands, upward)
+        overload, growth = _size_for_strength(members, frame, demands, upward, eager if exact else 1.0)
         if bent > (allowed if upward else 0.0 if exact else 0.75):
             displace(frame.skyline, frame.factors, virtual, truss.size[FREEDOMS])
             for m in range(members):
@@ -229,6 +230,6 @@ def fit(
             else:
                 weight *= max(bent, min(growth, 1.02))
             break
-        for m in range(members if exact and not discrete and turn > free_passes + 8 else 0):
-            take_section(bars, demands, m, -1, min(bars[AREA, m] * min(eager, max(growth, bent)), demands.most_area))
+        for m in range(members if exact and not discrete and turn > free_passes + 100 else 0):
+            take_section(bars, demands, m, -1, min(bars[AREA, m] * min(1.02, max(growth, bent)), demands.most_area))
     return weight, overload + lateral_overload(truss, frame, demands)

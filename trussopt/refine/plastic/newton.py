@@ -270,8 +270,11 @@ def descend(
             qp.rows[m, VALUE] = work.sensitivity[0, m]
         if done or damping > 1e4:
             break
-        change = 0.2 if gain > 0.45 * promise else 1.0 if gain > 0.15 * promise else 2.0 if fresh else 4.0
+        change = 4.0 if not fresh else 0.2 if gain > 0.45 * promise else 1.0 if gain > 0.15 * promise else 2.0
         damping = max(damping * change, 1e-7 if fresh else 3e-3)
+        if sprung and not fresh and damping > 3.0:  # a spring is forcing a long step back to its limit
+            weight, held, fresh = evaluate(truss, basis, work.gradient, address), 0, True
+            continue
         shortest = np.inf
         for m in range(count):
             basis.costs[m] = qp.rows[m, MULTIPLIER] if fresh else basis.costs[m]
