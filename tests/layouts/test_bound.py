@@ -128,3 +128,11 @@ def test_no_design_is_lighter_than_the_bound(seed):
         patch.setattr(bound, "_CELLS", {2: 400})
         weight = trussopt.optimize(problem, effort="quick").weight
         assert 0.7 * weight < lower_bound(problem) <= weight
+
+
+@pytest.mark.parametrize("seed", range(7))
+def test_no_grid_optimum_is_lighter_than_the_bound(seed, coarse):
+    """These have rollers, keep-out zones, self-weight and two combinations, in the plane and in space."""
+    problem = c.random_case(seed)[0]
+    weight = trussopt.layout(problem, (12, 8) if problem.dim == 2 else (6, 4, 4)).weight
+    assert 0.2 * weight < lower_bound(problem) <= weight

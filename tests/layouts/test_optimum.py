@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.member_adding import on_grid, whole
 from tests.layouts import classics as c
-from trussopt import Problem, ProblemError
+from trussopt import ProblemError
 from trussopt.layouts.optimum import layout
 
 
@@ -36,32 +36,9 @@ def test_units_do_not_matter(step, load, stress):
     assert result.weight == pytest.approx(28.8 * load * step / stress, rel=2e-6)
 
 
-def random_case(seed):
-    random, dim = np.random.default_rng(seed), 3 if seed % 4 == 3 else 2
-    size, divisions = np.array([3.0, 2, 2][:dim]), random.integers(2, 7 if dim == 2 else 4, dim)
-    spots = random.uniform(0, 1, (dim + 3, dim)) * size
-    spots[:, 0] = np.where(spots[:, 0] < 1.5, spots[:, 0] / 2, spots[:, 0] / 2 + 1.5)
-    supports = [{"at": spot} for spot in spots[: dim + 1].tolist()]
-    supports[0]["normal"] = random.normal(size=dim).tolist()
-    cases = "ab"[: random.integers(1, 3)]
-    zone = [[1, -1, -1][:dim], [2, random.uniform(0.3, 1.5), 3][:dim]]
-    document = {
-        "material": {"tension": 10 ** random.uniform(-0.5, 1.5), "compression": 1, "density": 0.01},
-        "supports": supports,
-        "loads": [
-            {"at": spot, "force": random.normal(size=dim).tolist(), "case": cases[k % len(cases)]}
-            for k, spot in enumerate(spots[dim + 1 :].tolist())
-        ],
-        "combinations": [{"factors": {"a": 0.5} | {case: 1.5}} for case in cases],
-        "self_weight": random.random() < 0.5 and {"case": "a"},
-        "region": {"box": [[0] * dim, size.tolist()], "keep_out": [zone] if random.random() < 0.5 else []},
-    }
-    return Problem.from_dict(document), divisions, spots, float(random.choice([0, 0.3]))
-
-
 @pytest.mark.parametrize("seed", range(24))
 def test_random_problems_match_highs_on_the_whole_ground_structure(seed):
-    problem, divisions, spots, joint_cost = random_case(seed)
+    problem, divisions, spots, joint_cost = c.random_case(seed)
     expected = 0.01 * whole(on_grid(problem, divisions, True, joint_cost, spots))
     assert (layout(problem, divisions, joint_cost=joint_cost).cost or math.inf) == pytest.approx(expected, rel=3e-6)
 

@@ -84,7 +84,9 @@ class Bars:
         self._ground, self.props, (_, count, dim) = ground, len(joint), ground.loads.shape
         self._shape = ((0,) * dim,) * count
         self.ends: Ints = np.column_stack([joint, joint])
-        self.lengths: Floats = np.full(self.props, _PROP_LENGTH * max(ground.costs.tension, ground.costs.compression))
+        dearest = 1 + ground.costs.joint_cost / ground.step.max()
+        prop_length = _PROP_LENGTH * max(ground.costs.tension, ground.costs.compression) * dearest
+        self.lengths: Floats = np.full(self.props, prop_length)
         self._stretch: Floats = np.zeros((self.props, 2, dim))
         self._stretch[np.arange(self.props), 0, direction] = 1 / self.lengths
         self._sinking = np.ascontiguousarray(ground.costs.gravity[:, None] / 2 * ground.motions[:, None, :, -1])

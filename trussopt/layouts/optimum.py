@@ -52,6 +52,7 @@ class Layout:
             *rows,
             ("weight" if self.problem.material.density else "volume", self._weight_text()),
             ("truss", f"{len(self.joints)} joints, {len(self.members)} members"),
+            ("accuracy", f"within {self.gap:.0e} of the best on this grid"),
             ("note", IDEALISED),
         ]
 
