@@ -16,20 +16,20 @@ _TYPED = 2e-3  # features are of order one, and people round what they type
 
 
 class Envelope(Stored):
-    """The `free` features have ranges. Each of the others is tied to them by a constant and a linear sum."""
+    """Each feature has a range. Those that are not `free` are also tied to the free ones by a constant and a linear sum."""
 
     names: tuple[str, ...]
     free: tuple[Index, ...]
-    low: tuple[float, ...]  # (free,)
+    low: tuple[float, ...]  # (names,)
     high: tuple[float, ...]
     ties: tuple[tuple[float, ...], ...]  # (free + 1, names), the constants last
 
     @model_validator(mode="after")
     def _consistent(self) -> "Envelope":
-        sizes = {len(self.low), len(self.high), len(self.ties) - 1}, set(map(len, self.ties))
-        if sizes != ({len(self.free)}, {len(self.names)}) or max(self.free, default=0) >= len(self.names):
+        sizes = len(self.ties) - 1, set(map(len, (self.low, self.high, *self.ties)))
+        if sizes != (len(self.free), {len(self.names)}) or max(self.free, default=0) >= len(self.names):
             raise ValueError("its ranges do not fit its features")
-        if any(low >= high for low, high in zip(self.low, self.high, strict=True)):
+        if any(self.low[number] >= self.high[number] for number in self.free):
             raise ValueError("a range is empty or reversed")
         return self
 
@@ -43,7 +43,7 @@ class Envelope(Stored):
                 rest = rest - np.outer(column, column @ rest) / (column @ column)
         kept = features[:, free]
         ties = np.linalg.lstsq(np.column_stack([kept, np.ones(len(kept))]), features)[0]
-        low, high = kept.min(0).round(6).tolist(), kept.max(0).round(6).tolist()
+        low, high = features.min(0).round(6).tolist(), features.max(0).round(6).tolist()
         return cls(names=names, free=tuple(free), low=low, high=high, ties=(ties.round(9) + 0.0).tolist())
 
     @cached_property
@@ -54,28 +54,32 @@ class Envelope(Stored):
         return [features[name] for name in self.free_names]
 
     @cached_property
-    def _arrays(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """As one affine map of the free features, and the reach that it allows each feature."""
-        low, high, ties = np.array(self.low), np.array(self.high), np.array(self.ties)
-        reach = np.full(len(self.names), _TYPED)
-        reach[list(self.free)] += (0.5 + _MARGIN) * (high - low)
-        ties[:, list(self.free)] = 0
-        ties[-1, list(self.free)] = (low + high) / 2
-        return ties, reach, low, high - low
+    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+        """The ties, the middle of each range, and how far from it a feature may be."""
+        low, high = np.array(self.low), np.array(self.high)
+        return np.array(self.ties), (low + high) / 2, (0.5 + _MARGIN) * (high - low) + _TYPED
+
+    @cached_property
+    def _free_ranges(self) -> tuple[Floats, Floats]:
+        low, high = np.array([self.low, self.high])[:, list(self.free)]
+        return low, high - low
 
     def scaled(self, free: Floats) -> Floats:
         """The free features as shares of their ranges."""
-        return (free - self._arrays[2]) / self._arrays[3]
+        return (free - self._free_ranges[0]) / self._free_ranges[1]
 
-    def breach(self, features: list[float]) -> str | None:
+    def breach(self, features: dict[str, float]) -> str | None:
         """What puts a problem outside, if anything."""
-        (ties, reach, _, _), free = self._arrays, [features[number] for number in self.free]
-        expected = np.array([*free, 1.0]) @ ties
-        if (within := abs(expected - features) <= reach).all():
+        (ties, middle, reach), values = self._arrays, np.array(list(features.values()))
+        tied = np.array([*self.free_of(features), 1.0]) @ ties
+        if not (within := abs(values - middle) <= reach).all():
+            number = int(within.argmin())
+            known = self.low[number], self.high[number]
+        elif not (within := abs(values - tied) <= _TYPED).all():
+            number = int(within.argmin())
+            known = tied[number], tied[number]
+        else:
             return None
-        number = int(within.argmin())
         name = self.names[number]
-        known = shown(name, expected[number])
-        if number in self.free:
-            known = " to ".join(shown(name, ends[self.free.index(number)]) for ends in (self.low, self.high))
-        return f"its {name.removeprefix(LOG)} is {shown(name, features[number])}, and the family's is {known}"
+        ours = " to ".join(dict.fromkeys(shown(name, value) for value in known))
+        return f"its {name.removeprefix(LOG)} is {shown(name, values[number])}, and the family's is {ours}"

@@ -76,7 +76,7 @@ class Branch(Table):
             extra = [f"it has {name}, which the family has not" for name in view.features if name not in names]
             missing = [f"the family has {name}, which it has not" for name in names if name not in view.features]
             return [*extra, *missing, "its supports and loads are not the family's"][0].replace("has log ", "has ")
-        return self.envelope.breach(list(view.features.values()))
+        return self.envelope.breach(view.features)
 
     def lines(self) -> Iterator[str]:
         budget = f", with at most {self.max_joints} joints" if self.max_joints else ""
@@ -103,16 +103,12 @@ class RuleSet(Table):
 
     def branch_for(self, view: View, max_joints: int | None) -> Branch | str:
         """The branch that answers a problem, or why none does."""
-        reasons = []
         for branch in self.branches:
-            if branch.max_joints == max_joints:
-                if (reason := branch.mismatch(view)) is None:
-                    return branch
-                reasons.append((tuple(view.features) != branch.envelope.names, reason))
+            if branch.max_joints == max_joints and branch.mismatch(view) is None:
+                return branch
+        likest = max(self.branches, key=lambda one: (one.kind == view.kind, one.envelope.names == tuple(view.features)))
         budgets = ", ".join(dict.fromkeys(str(branch.max_joints or "not set") for branch in self.branches))
-        return min(reasons, default=(0, f"its max_joints is {max_joints or 'not set'}, and the family's is {budgets}"))[
-            1
-        ]
+        return likest.mismatch(view) or f"its max_joints is {max_joints or 'not set'}, and the family's is {budgets}"
 
     def summary(self) -> Rows:
         """Rows of (label, text) for a person to read."""

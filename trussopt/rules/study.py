@@ -29,6 +29,7 @@ Item = TypeVar("Item")
 # Outside Cerbone's model a trial takes a hundred times as long, so fewer candidates are measured.
 _MOST_CANDIDATES = {True: 160, False: 16}
 _MOST_STARTS = 32  # of each candidate
+_DISCRETE_STARTS = 4
 _MOST_REDUCED_JOINTS = 2  # with more, a relation saves too little to repay its compiling
 _TRIALS_IN_A_JOB = {True: 4000, False: 16}
 _DIGITS = 4
@@ -92,6 +93,9 @@ def _study(examples: list[Example], others: list[View], runner: Runner) -> Study
     near = envelope.scaled(features)
 
     groups = _grouped(range(len(examples)), lambda number: examples[number].skeleton.key)
+    if task.problem.sections.discrete:  # each choice of sections is a local optimum, so one start is not enough
+        parts = [group[part::_DISCRETE_STARTS] for group in groups for part in range(_DISCRETE_STARTS)]
+        groups = sorted(filter(None, parts), key=len, reverse=True)
     groups = groups[: _MOST_CANDIDATES[task.is_plastic]]
     derivations = [_derivation([examples[number] for number in group]) for group in groups]
     sources = [[group[number] for number in _spread(near[group], _MOST_STARTS)] for group in groups]

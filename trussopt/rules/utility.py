@@ -115,6 +115,8 @@ class _Grower:
             return leaf
         lower = self.features[rows, feature] <= threshold
         low, high = (self.grow(side, weights / weights.sum(), depth + 1) for side in (rows[lower], rows[~lower]))
+        if not (low.split or high.split) and set(low.candidates) == set(high.candidates):
+            return min(leaf, _Node(low.cost + high.cost, low.candidates), key=lambda node: node.cost)
         if low.cost + high.cost < leaf.cost - 1e-12:
             return _Node(low.cost + high.cost, split=(feature, threshold, low, high))
         return leaf
