@@ -26,6 +26,11 @@ def test_a_formula_may_carry_a_unit():
     assert family.problem(span=20, snow=1, panels=2).material.tension == pytest.approx(250e6)
 
 
+def test_a_list_of_section_names_is_not_arithmetic():
+    family = Family.from_dict(document(sections={"catalogue": ["CHS 48.3x3.2", "CHS 60.3x3.2"]}))
+    assert len(family.problem(family.middle).catalogue) == 2
+
+
 def test_samples_and_grids_fill_the_ranges():
     family = Family.from_dict(document())
     sample = family.sample(200)

@@ -18,7 +18,7 @@ def outcomes(count=400):
 
 
 def test_a_leaf_holds_every_candidate_that_may_win_there():
-    model = UtilityID3(cpu_cost=1e-3, smoothing=0, max_depth=1).fit(*outcomes())
+    model = UtilityID3(cpu_cost=1e-3, neighbours=0, max_depth=1).fit(*outcomes())
     assert model.predict([[0.2, 0.5], [0.8, 0.5]]).tolist() == [[1, 0, 0, 0], [0, 1, 1, 0]]
     first, then, otherwise = model.rules(["span", "snow"]).splitlines()
     assert (first[:11], then, otherwise[:10]) == ("IF span ≤ 0", "  THEN try #0", "  ELSE try")
@@ -35,7 +35,7 @@ def test_of_two_equal_candidates_the_cheaper_is_tried_and_a_failing_one_is_not()
 
 def test_it_clones_and_works_in_a_grid_search_over_a_pipeline():
     features, ratios = outcomes()
-    pipeline = make_pipeline(StandardScaler(), clone(UtilityID3(cpu_cost=1e-3)))
+    pipeline = make_pipeline(StandardScaler(), clone(UtilityID3(cpu_cost=1e-3, neighbours=0)))
     search = GridSearchCV(pipeline, {"utilityid3__max_depth": [0, 3]}, cv=3)
     search.fit(features, np.stack([ratios, np.ones_like(ratios)], 2))
     assert search.best_params_ == {"utilityid3__max_depth": 3}

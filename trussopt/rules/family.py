@@ -67,9 +67,11 @@ def _substituted(item: Any, value_of: Callable[[str], Any], path: str = "") -> A
             for key, part in item.items()
         }
     if isinstance(item, list | tuple):
-        if path.endswith((".fix", ".axes")):
-            return item
-        return [_substituted(part, value_of, f"{path}[{index}]") for index, part in enumerate(item)]
+        words = path.endswith((".fix", ".axes", ".catalogue"))
+        return [
+            part if words and isinstance(part, str) else _substituted(part, value_of, f"{path}[{index}]")
+            for index, part in enumerate(item)
+        ]
     try:
         return value_of(item) if isinstance(item, str) else item
     except ValueError as error:

@@ -8,7 +8,7 @@ from ..model import ProblemError
 from ..refine.candidate import Candidate
 from ..refine.task import Task
 from ..search.run import Run
-from .features import View, hangs_on_pins, view_of
+from .features import hangs_on_pins, view_of
 from .ruleset import Branch, RuleSet, load, shipped_names
 from .trials import Trials
 
@@ -25,12 +25,11 @@ class Proposer:
     name: str = "rules"
 
     def unsuited(self, task: Task) -> str | None:
-        self._view: View
         self._branches: list[Branch] = []
         self._notes: list[str] = []
         if self.rules is not None:
             return self._matched(task, self.rules)
-        if hangs_on_pins(task) and len(task.space.sites) == 2 and _SEEDS in shipped_names():
+        if hangs_on_pins(task) and len(task.space.sites) == 2:
             return self._on_two_pins(task)
         others = [name for name in shipped_names() if name != _SEEDS and self.alone]
         if any(self._matched(task, load(name)) is None for name in others):
@@ -38,7 +37,7 @@ class Proposer:
         return f"no shipped rule set ({', '.join(shipped_names())}) covers this problem; build one for its family"
 
     def _matched(self, task: Task, rules: RuleSet) -> str | None:
-        self._view = view_of(task)
+        self._view, self._rules = view_of(task), rules
         branch = rules.branch_for(self._view, task.problem.max_joints)
         if isinstance(branch, str):
             return f"the problem is outside the rule set's family: {branch}"
@@ -63,6 +62,8 @@ class Proposer:
     def propose(self, run: Run) -> Iterator[list[Candidate]]:
         run.notes += self._notes
         trials = Trials(run.task, self._view, reducing=self.alone)
+        if self.alone:
+            trials.warm(self._rules)
         for branch in self._branches:
             for batch in trials.batches(branch):
                 passed = run.passed

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -18,6 +18,7 @@ from ..model.writing import write_whole
 from .envelope import Envelope
 from .features import View
 from .patterns import Pattern, joint_labels
+from .stored import Stored
 from .tree import Split, Tree
 
 FORMAT = 1
@@ -91,7 +92,7 @@ class Branch(Table):
         yield from (f"  {line}" for derivation in self.derivations for line in derivation.splitlines())
 
 
-class RuleSet(Table):
+class RuleSet(Stored):
     """What `build` returns and `optimize(problem, rules=...)` takes. It prints as IF-THEN-ELSE rules."""
 
     family: dict[str, Any]
@@ -100,6 +101,11 @@ class RuleSet(Table):
     seed: Index
     scores: Scores = Field(default_factory=Scores)
     branches: Annotated[tuple[Branch, ...], Field(min_length=1)]
+
+    @cached_property
+    def reduced(self) -> list[tuple[Branch, Pattern]]:
+        """The candidates that have relations."""
+        return [(branch, pattern) for branch in self.branches for pattern in branch.patterns if pattern.placements]
 
     def branch_for(self, view: View, max_joints: int | None) -> Branch | str:
         """The branch that answers a problem, or why none does."""
@@ -113,12 +119,11 @@ class RuleSet(Table):
     def summary(self) -> Rows:
         """Rows of (label, text) for a person to read."""
         patterns = [pattern for branch in self.branches for pattern in branch.patterns]
-        reduced = sum(bool(pattern.placements) for pattern in patterns)
         return [
             ("family", str(self.family.get("name") or self.family.get("function") or "unnamed")),
             ("built from", f"{self.samples} samples, with seed {self.seed} and cpu_cost {self.cpu_cost:g}"),
             ("rules", str(sum(len(branch.tree.leaves) for branch in self.branches))),
-            ("candidates", f"{len(patterns)}, of which {reduced} have relations"),
+            ("candidates", f"{len(patterns)}, of which {len(self.reduced)} have relations"),
             ("held out", str(self.scores)),
         ]
 

@@ -31,6 +31,7 @@ _MOST_CANDIDATES = {True: 160, False: 16}
 _MOST_STARTS = 32  # of each candidate
 _DISCRETE_STARTS = 4
 _MOST_REDUCED_JOINTS = 2  # with more, a relation saves too little to repay its compiling
+_MOST_REDUCED = 2  # candidates of a branch: each compiles for a second or two on the user's machine
 _TRIALS_IN_A_JOB = {True: 4000, False: 16}
 _DIGITS = 4
 
@@ -97,15 +98,21 @@ def _study(examples: list[Example], others: list[View], runner: Runner) -> Study
         parts = [group[part::_DISCRETE_STARTS] for group in groups for part in range(_DISCRETE_STARTS)]
         groups = sorted(filter(None, parts), key=len, reverse=True)
     groups = groups[: _MOST_CANDIDATES[task.is_plastic]]
-    derivations = [_derivation([examples[number] for number in group]) for group in groups]
+    derivations = _worth_compiling([_derivation([examples[number] for number in group]) for group in groups])
     sources = [[group[number] for number in _spread(near[group], _MOST_STARTS)] for group in groups]
     patterns = [
         _pattern([examples[number] for number in kept], near[kept], derivation)
         for kept, derivation in zip(sources, derivations, strict=True)
     ]
     outcomes = measured(examples, near, patterns, sources, runner)
-    texts = [str(derivation) if derivation and derivation.placements else "" for derivation in derivations]
+    texts = [str(derivation) if derivation else "" for derivation in derivations]
     return Study(examples, envelope, patterns, texts, features, outcomes)
+
+
+def _worth_compiling(derivations: list[Derivation | None]) -> list[Derivation | None]:
+    """Those that leave the fewest variables, and of those the commonest."""
+    found = sorted((one for one in derivations if one and one.placements), key=lambda one: one.variables)
+    return [one if one in found[:_MOST_REDUCED] else None for one in derivations]
 
 
 def _spread(points: Floats, most: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ..refine.truss import JOINTS, MEMBERS
 from ..search.budget import WORTHWHILE_SAVING
 from .features import View
 from .patterns import Pattern, unit_area
-from .ruleset import Branch
+from .ruleset import Branch, RuleSet
 
 _TOLERANCE = 1e-4  # enough to rank candidates; the loop refines the winner fully
 
@@ -32,6 +33,12 @@ class Trials:
         self.task, self.view, self.reducing = task, view, reducing
         self.ranks_itself = task.is_plastic and not task.given  # where a trial costs far less than a check
         self._room = 0
+
+    def warm(self, rules: RuleSet) -> None:
+        """Compile or load every reduced objective at the first answer, so that no later one stalls."""
+        for branch, pattern in rules.reduced:
+            if not pattern.kernel and branch.mismatch(self.view) is None:
+                self._reduced(pattern, pattern.start(0, self.view))
 
     def batches(self, branch: Branch) -> Iterator[list[Candidate]]:
         """The candidates of the task's leaf: all at once, or where they can be ranked, one by one from the best."""
@@ -91,13 +98,20 @@ class Trials:
             points[joint] = self.task.scaled(spots)[((spots - point) ** 2).sum(1).argmin()]
         return points
 
+    def _kernel_of(self, pattern: Pattern) -> list[Any]:
+        """The topology and machine code of a candidate's reduced objective."""
+        if not pattern.kernel:
+            from . import reduced
+
+            joints = pattern.start(0, self.view)
+            topology = reduced.topology_of(self.task, self.view, pattern.places, pattern.members, joints)
+            pattern.kernel[:] = topology, reduced.reduced_kernel(topology, pattern.placements)[1]
+        return pattern.kernel
+
     def _reduced(self, pattern: Pattern, joints: Floats) -> Floats:
         from . import reduced
 
-        if not pattern.kernel:
-            topology = reduced.topology_of(self.task, self.view, pattern.places, pattern.members, joints)
-            pattern.kernel.extend([topology, reduced.reduced_kernel(topology, pattern.placements)[1]])
-        topology, code = pattern.kernel[:2]
+        topology, code = self._kernel_of(pattern)
         givens, moved = reduced.givens_of(self.task, self.view, joints), np.empty_like(joints)
         variables = reduced.variables_of(topology, pattern.placements, givens)
         weight, evaluations = reduced.minimised(code.address, givens, variables, moved)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.special import xlogy
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -12,7 +13,7 @@ from ..model.arrays import Flags, Floats, Ints
 from .tree import Split, Tree
 
 FAILED = 2.0  # the weight ratio charged for a candidate that finds nothing, or does even worse
-_NEARLY_BEST = 1e-3  # candidates about this close to an example's best share its label
+_NEARLY_BEST = 5e-3  # about this close to an example's best weight
 
 
 @dataclass(frozen=True)
@@ -31,23 +32,23 @@ class UtilityID3(BaseEstimator):
     `y` is (examples, candidates, 2): each candidate's weight over the example's optimum (infinite if it fails), and
     its work. With shape (examples, candidates), each costs one unit of work.
 
-    `smoothing` is how many examples' worth of its ancestors a leaf also serves, which guards against rare cases.
+    A leaf's set also serves its examples' nearest `neighbours`, which guards the problems at its edges.
     """
 
     def __init__(
-        self, cpu_cost: float = 1e-4, max_depth: int = 10, min_samples_leaf: int = 10, smoothing: float = 5.0
+        self, cpu_cost: float = 1e-4, max_depth: int = 10, min_samples_leaf: int = 10, neighbours: int = 100
     ) -> None:
         self.cpu_cost = cpu_cost
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
-        self.smoothing = smoothing
+        self.neighbours = neighbours
 
     def fit(self, X: Any, y: Any) -> "UtilityID3":  # noqa: N803
-        if not (self.cpu_cost >= 0 and self.smoothing >= 0 and self.max_depth >= 0 and self.min_samples_leaf >= 1):
-            raise ValueError("cpu_cost, smoothing and max_depth cannot be negative, and min_samples_leaf starts at 1")
+        if not (self.cpu_cost >= 0 and self.neighbours >= 0 and self.max_depth >= 0 and self.min_samples_leaf >= 1):
+            raise ValueError("cpu_cost, neighbours and max_depth cannot be negative, and min_samples_leaf starts at 1")
         features = validate_data(self, X)
         ratios, work = _outcomes(y, len(features))
-        grown = _Grower(self, features, ratios, work).grow(np.arange(len(features)), np.zeros(len(features)), 0)
+        grown = _Grower(self, features, ratios, work).grow(np.arange(len(features)), 0)
         self.n_candidates_ = ratios.shape[1]
         self.tree_ = _flattened(grown)
         return self
@@ -99,12 +100,13 @@ def _outcomes(y: Any, examples: int) -> tuple[Floats, Floats]:
 class _Grower:
     def __init__(self, settings: UtilityID3, features: Floats, ratios: Floats, work: Floats) -> None:
         self.settings, self.features, self.ratios, self.charges = settings, features, ratios, settings.cpu_cost * work
-        self.labels = np.exp((ratios.min(1, keepdims=True) - ratios) / _NEARLY_BEST)
-        self.labels /= self.labels.sum(1, keepdims=True)
+        self.good = np.exp((ratios.min(1, keepdims=True) - ratios) / _NEARLY_BEST)
+        scaled = features / (np.ptp(features, axis=0) + 1e-12)
+        count = min(settings.neighbours, len(features) // 4) + 1
+        self.nearby = KDTree(scaled).query(scaled, count)[1].reshape(-1, count)[:, 1:]
 
-    def grow(self, rows: Ints, ancestors: Floats, depth: int) -> _Node:
-        """`ancestors` is a share for each example, from the nodes above."""
-        weights = ancestors * self.settings.smoothing
+    def grow(self, rows: Ints, depth: int) -> _Node:
+        weights = np.bincount(self.nearby[rows].ravel(), minlength=len(self.features)) / max(self.nearby.shape[1], 1)
         weights[rows] += 1
         leaf, least = self._leaf(rows, weights), self.settings.min_samples_leaf
         if depth >= self.settings.max_depth or len(rows) < 2 * least:
@@ -114,7 +116,7 @@ class _Grower:
         if gain <= 1e-9:
             return leaf
         lower = self.features[rows, feature] <= threshold
-        low, high = (self.grow(side, weights / weights.sum(), depth + 1) for side in (rows[lower], rows[~lower]))
+        low, high = (self.grow(side, depth + 1) for side in (rows[lower], rows[~lower]))
         if not (low.split or high.split) and set(low.candidates) == set(high.candidates):
             return min(leaf, _Node(low.cost + high.cost, low.candidates), key=lambda node: node.cost)
         if low.cost + high.cost < leaf.cost - 1e-12:
@@ -123,7 +125,7 @@ class _Grower:
 
     def _leaf(self, rows: Ints, weights: Floats) -> _Node:
         """Add the candidate that lowers the cost most until none does, then drop any that the others made idle."""
-        served = np.flatnonzero(weights > 1e-4)
+        served = np.flatnonzero(weights)
         ratios, shares = self.ratios[served], weights[served]
         charges, chosen, best = shares @ self.charges[served], list[int](), np.full(len(served), FAILED)
         while (savings := shares @ np.maximum(best[:, None] - ratios, 0) - charges).max() > 1e-12 or not chosen:
@@ -144,16 +146,18 @@ class _Grower:
         cuts = cuts[(cuts >= least) & (cuts <= len(rows) - least)]
         if not len(cuts):
             return 0.0, feature, 0.0
-        counts = self.labels[order].cumsum(0)
-        gains = _entropy(counts[-1:]) - _entropy(counts[cuts - 1]) - _entropy(counts[-1] - counts[cuts - 1])
+        counts = self.good[order].cumsum(0)
+        below, above = _entropy(counts[cuts - 1], cuts), _entropy(counts[-1] - counts[cuts - 1], len(rows) - cuts)
+        gains = _entropy(counts[-1:], len(rows)) - below - above
         cut = cuts[gains.argmax()]
         return float(gains.max()), feature, float(values[cut - 1] + values[cut]) / 2
 
 
-def _entropy(counts: Floats) -> Floats:
-    """Of each row of label counts, times its number of examples."""
-    counts = counts.clip(min=0)
-    return xlogy(counts.sum(1), counts.sum(1)) - xlogy(counts, counts).sum(1)
+def _entropy(good: Floats, examples: Any) -> Floats:
+    """Of "is this candidate nearly the best?", summed over candidates and examples. `good` counts the yeses."""
+    total = np.reshape(examples, (-1, 1))
+    yes = good.clip(0, total)
+    return (xlogy(total, total) - xlogy(yes, yes) - xlogy(total - yes, total - yes)).sum(1)
 
 
 def _flattened(root: _Node) -> Tree:
