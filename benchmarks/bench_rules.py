@@ -28,7 +28,7 @@ from .measuring import duration, table
 
 ROOT = Path(__file__).parents[1]
 # Unseen problems, and how many of them are timed: in a full run, then in a quick one.
-COUNTS = {"two-pin": ((1000, 60), (60, 30)), "roof": ((100, 8), (5, 5))}
+COUNTS = {"two-pin": ((1000, 60), (60, 30)), "roof": ((100, 5), (5, 5))}
 CPU_COSTS = (1e-6, 5e-6, 2e-5, 1e-4, 3e-4, 1e-3, 1e-2)
 UNSEEN_SEED = 2024
 

@@ -36,7 +36,7 @@ class UtilityID3(BaseEstimator):
     """
 
     def __init__(
-        self, cpu_cost: float = 1e-4, max_depth: int = 10, min_samples_leaf: int = 10, neighbours: int = 100
+        self, cpu_cost: float = 1e-4, max_depth: int = 10, min_samples_leaf: int = 10, neighbours: int = 200
     ) -> None:
         self.cpu_cost = cpu_cost
         self.max_depth = max_depth
