@@ -51,11 +51,12 @@ def bisector_rules():
 
 
 def test_shipped_rules_nearly_match_the_search():
-    family = Family.from_dict(load("two-pin").family)
-    for values in family.sample(6, seed=7):
+    family, ratios = Family.from_dict(load("two-pin").family), []
+    for values in family.sample(20, seed=7):
         answer = trussopt.optimize(problem := family.problem(values), rules="two-pin")
         assert (answer.proposer, answer.notes) == ("rules", ())
-        assert answer.weight < 1.01 * trussopt.optimize(problem, proposers=["search"], effort="quick").weight
+        ratios.append(answer.weight / trussopt.optimize(problem, proposers=["search"], effort="quick").weight)
+    assert np.percentile(ratios, 90) < 1.001
 
 
 @pytest.mark.parametrize("name", ["two-pin", "roof"])

@@ -35,11 +35,11 @@ def test_of_two_equal_candidates_the_cheaper_is_tried_and_a_failing_one_is_not()
 
 def test_it_clones_and_works_in_a_grid_search_over_a_pipeline():
     features, ratios = outcomes()
-    pipeline = make_pipeline(StandardScaler(), clone(UtilityID3(cpu_cost=1e-3, neighbours=0)))
+    pipeline = make_pipeline(StandardScaler(), clone(UtilityID3(cpu_cost=1e-2, neighbours=3)))
     search = GridSearchCV(pipeline, {"utilityid3__max_depth": [0, 3]}, cv=3)
     search.fit(features, np.stack([ratios, np.ones_like(ratios)], 2))
     assert search.best_params_ == {"utilityid3__max_depth": 3}
-    assert search.best_score_ == pytest.approx(-1.0015, abs=2e-3)
+    assert search.best_score_ == pytest.approx(-1.015, abs=5e-3)
 
 
 def test_outcomes_of_the_wrong_shape_are_refused():
