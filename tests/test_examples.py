@@ -47,3 +47,10 @@ def test_the_bracket_s_variants_sweep(tmp_path, monkeypatch):
     weights = {row["name"]: float(row["weight"]) for row in rows}
     assert weights["stocky struts"] < weights["as drawn"] < weights["simplest"]
     assert weights["heavier load"] == pytest.approx(weights["as drawn"] * 20 / 12, rel=1e-3)
+
+
+def test_the_configurator_answers_from_the_shipped_rules():
+    quote = runpy.run_path(EXAMPLES / "configurator.py")["quote"]
+    light, heavy = quote(15, 0.4, 3), quote(15, 0.4, 9)
+    assert (light.status, light.proposer, heavy.status, heavy.proposer) == ("ok", "rules") * 2
+    assert light.weight < heavy.weight
