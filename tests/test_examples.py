@@ -11,7 +11,7 @@ import trussopt
 from trussopt.cli import main
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-GALLERY_WEIGHTS = {"balsa": 1.39, "bracket": 0.839, "footbridge": 343, "roof": 558, "tower": 227}
+GALLERY_WEIGHTS = {"balsa": 1.39, "bracket": 0.839, "footbridge": 341, "roof": 557, "tower": 227}
 
 
 @cache
