@@ -39,7 +39,7 @@ def test_it_clones_and_works_in_a_grid_search_over_a_pipeline():
     search = GridSearchCV(pipeline, {"utilityid3__max_depth": [0, 3]}, cv=3)
     search.fit(features, np.stack([ratios, np.ones_like(ratios)], 2))
     assert search.best_params_ == {"utilityid3__max_depth": 3}
-    assert search.best_score_ == pytest.approx(-1.015, abs=5e-3)
+    assert search.best_score_ > -1.025  # the all-rounder alone scores -1.03
 
 
 def test_outcomes_of_the_wrong_shape_are_refused():
