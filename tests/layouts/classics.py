@@ -61,5 +61,3 @@ def random_case(seed):
         "region": {"box": [[0] * dim, size.tolist()], "keep_out": [zone] if random.random() < 0.5 else []},
     }
     return Problem.from_dict(table), divisions, spots, float(random.choice([0, 0.3]))
-
-
