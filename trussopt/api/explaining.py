@@ -13,7 +13,7 @@ from ..refine.given import anchored_joints
 from ..refine.task import Task
 from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
 from ..search.run import Found, Run
-from .obstacles import given_obstacle
+from .obstacles import given_obstacle, mechanism_anywhere
 
 _STRENGTHS = "tension", "compression", "buckling"
 _MOST_PROVED_JOINTS = 300
@@ -71,7 +71,7 @@ def explain_failure(run: Run, cut_short: bool) -> tuple[Status, str]:
     if cut_short:
         return "not_found", "time ran out before any truss was found"
     if problem.truss:
-        return "not_found", "no position of the joints that was tried is stable and inside the region"
+        return "not_found", mechanism_anywhere(run.task) or "no sizes or positions that were tried carry the loads"
     within = f" with at most {problem.max_joints} joints; raise max_joints" if problem.max_joints else ""
     return "not_found", f"no truss that carries the loads inside the region was found{within}"
 

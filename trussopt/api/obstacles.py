@@ -12,9 +12,10 @@ from ..model.arrays import Floats
 from ..model.consistency import shown
 from ..model.geometry import allowed_area, inside
 from ..model.parts import MAX_FREE_JOINTS
+from ..refine.given import shift_joints
 from ..refine.space import HELD, SEGMENT
 from ..refine.task import Task
-from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
+from ..refine.truss import VARIABLES
 
 
 def proven_obstacle(task: Task) -> str | None:
@@ -62,11 +63,15 @@ def _stranded_load(task: Task) -> str | None:
 
     far = np.vstack([problem.given_points, *problem.region.keep_out])
     area = allowed_area(problem.region, (far.min(0) - task.length, far.max(0) + task.length))
-    corners = [support.along or support.within or (support.at, support.at) for support in problem.supports]
-    supports = shapely.union_all(shapely.envelope(shapely.multipoints(corners)).tolist())
+    supports = [
+        shapely.MultiPoint(
+            support.along or list(product(*zip(*(support.within or [support.at or ()]), strict=True)))
+        ).convex_hull
+        for support in problem.supports
+    ]
     for part in shapely.get_parts(area.buffer(problem.tolerance)):
         loaded = task.fixed[shapely.intersects_xy(part, task.fixed) & task.loads.any((0, 2))]
-        if len(loaded) and problem.limits.stable and not part.intersects(supports.buffer(problem.tolerance)):
+        if len(loaded) and problem.limits.stable and not shapely.dwithin(part, supports, problem.tolerance).any():
             return f"keep-out zones cut the load at {shown(loaded[0])} off from every support"
     return None
 
@@ -115,10 +120,18 @@ def given_obstacle(task: Task) -> str | None:
     outside = np.flatnonzero(still & ~inside(problem.region, starts, ends, problem.tolerance))
     if outside.size:
         return f"the region does not contain {listed('member', outside)}"
-    if not problem.limits.stable or (truss.size[VARIABLES] and truss.size[MEMBERS] >= truss.size[FREEDOMS]):
-        return None
-    joints = joints + moves * np.random.default_rng(0).normal(0, 0.1 * task.length, joints.shape) * (
-        truss.freedoms[:, 1:] == problem.dim
-    )
-    frame = frame_of(problem, joints, truss.ends, carriers_of(problem, joints)[0])[0]
-    return None if frame.mechanism is None else describe_mechanism(frame)[1]
+    return mechanism_anywhere(task) if problem.limits.stable else None
+
+
+def mechanism_anywhere(task: Task) -> str | None:
+    """A truss that is a mechanism with its joints in a random position is one in every position."""
+    problem, truss = task.problem, task.given_truss()
+    room = truss.room[: truss.size[VARIABLES]].clip(-0.3, 0.3)
+    for seed in range(3 if len(room) else 1):
+        moved = task.given_truss()
+        shift_joints(moved, np.random.default_rng(seed).uniform(room[:, 0], room[:, 1]))
+        joints = task.unscaled(moved.points)
+        frame = frame_of(problem, joints, truss.ends, carriers_of(problem, joints)[0])[0]
+        if frame.mechanism is None:
+            return None
+    return describe_mechanism(frame)[1]

@@ -45,7 +45,10 @@ class Failure:
 def cores() -> int:
     """TRUSSOPT_THREADS, or else the cores that this process may use."""
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(int(os.environ.get("TRUSSOPT_THREADS") or available), 1)
+    wanted = os.environ.get("TRUSSOPT_THREADS", "").strip() or str(available)
+    if not wanted.isdecimal():
+        raise ProblemError(f"TRUSSOPT_THREADS: should be a whole number, not {wanted!r}")
+    return max(int(wanted), 1)
 
 
 def run_jobs(

@@ -180,9 +180,8 @@ def clash(points: Floats, dim: int, a: int, b: int, c: int, d: int, room: float)
 
 @kernel
 def fits(space: Space, points: Floats, a: int, b: int) -> bool:
-    """Whether a member may join two joints that are inside the hull."""
-    length = norm(between(points, a, b))
-    if not space.shortest * (1.0 - 1e-7) <= length <= space.longest * (1.0 + 1e-7):
+    """Whether a member may join two joints that are inside the hull. It may be too long: moving them cures that."""
+    if norm(between(points, a, b)) < space.shortest * (1.0 - 1e-7):
         return False
     for k in range(len(space.obstacles)):
         if obstacle_gap(space.obstacles[k], space.dim, row(points, a), row(points, b))[1] < -0.3 * space.near:

@@ -81,7 +81,12 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
     polisher = Polisher(given_structure(task), True, generator(seed, number), stop)
     random, groups = np.random.default_rng([seed, number]), len(polisher.leaders)
     start = polisher.state(np.inf, np.inf)
-    polisher.size(_FREE_PASSES if polisher.large or polisher.discrete or polisher.determinate else 1)
+    for _ in range(10):  # the joints may have been drawn where the truss is a mechanism
+        passes = _FREE_PASSES if polisher.large or polisher.discrete or polisher.determinate else 1
+        if polisher.size(passes).weight < np.inf or not polisher.shapes:
+            break
+        polisher.resume(start)
+        _scatter(polisher, random, True)
     if not polisher.large and not polisher.determinate:  # equal areas favour no load path
         polisher.structure.frame.bars[AREA] = polisher.structure.frame.bars[AREA].max()
     # With fixed forces the continuous problem is convex, so one start is enough.

@@ -14,6 +14,7 @@ from .structure import Structure, size_exactly
 
 _MOST_SQP_VARIABLES = 130  # for a given truss; past this the augmented Lagrangian is faster
 _MOST_FREE_VARIABLES = 400
+_RUNAWAY = 1e14  # a weight reached only when self-weight outgrows the strength that it buys
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class Polisher:
         truss.points[:], truss.room[:], self.structure.frame.bars[: CHOICE + 1] = state.points, state.room, state.bars
 
     def keep(self, weight: float, overload: float) -> State:
-        state = self.state(weight, overload if weight < np.inf else np.inf)
+        state = self.state(weight, overload) if weight < _RUNAWAY else self.state(np.inf, np.inf)
         if state.rank < self.best.rank:
             self.best = state
         return state
@@ -68,6 +69,8 @@ class Polisher:
         return self.keep(*size_exactly(self.structure, self.sqp.qp, free_passes))
 
     def solve(self, steps: int = 300, tolerance: float = 1e-9) -> tuple[float, float]:
+        if self.shapes > _MOST_FREE_VARIABLES:  # the subproblem has no room for them
+            return np.inf, np.inf
         return optimise(self.structure, self.sqp, steps, tolerance, self.stop)
 
     def is_settled(self, state: State) -> bool:
@@ -99,7 +102,7 @@ class Polisher:
 
     def move_joints(self) -> State:
         """With the sections fixed."""
-        return self.keep(*self.solve(60)) if 0 < self.shapes <= _MOST_FREE_VARIABLES else self.best
+        return self.keep(*self.solve(60)) if self.shapes else self.best
 
     def reselect(self, steps: int, heat: float) -> None:
         scratch = np.zeros((2, self.members))

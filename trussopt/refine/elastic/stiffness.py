@@ -108,7 +108,7 @@ def factorise(size: Ints, frame: Frame, combination: int, load_factor: float, pa
         if not pivot > (0.0 if load_factor else 1e-12 * diagonal + 1e-7 * softest):
             if not patient:
                 return 1
-            loose, pivot = loose + 1, 1e-10 * diagonal + 1e-7 * min(softest, 1.0)
+            loose, pivot = loose + 1, 1e-13 * diagonal + 1e-10 * min(softest, 1.0)
         matrix[base + i] = 1.0 / math.sqrt(pivot)
     return loose
 
