@@ -181,7 +181,7 @@ class _Model:
     def _area(self, program: Program, member: int, limit: str, density: Expr, square: Expr, governs: bool) -> Expr:
         problem, group = self.task.problem, self.groups.get(member) or Group(members=(member,))
         material, inertia_ratio = problem.material, _exact(problem.sections.unit_shape.inertia)
-        factor = _exact(problem.limits.safety_factor) / (_exact(0.9) if problem.buckling == "aisc360" else 1)
+        factor = 1 / _exact(problem.reliance)
         force, crushing = factor * density * sympy.sqrt(square), _exact(group.compression or material.crushing)
         if limit == "tension":
             return force / _exact(group.tension or material.tension)

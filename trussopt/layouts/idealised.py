@@ -5,16 +5,13 @@ import numpy as np
 from ..model import Problem
 from ..model.arrays import Floats
 
-_AISC_RESISTANCE_FACTOR = 0.9
-
 
 def stress_limits(problem: Problem) -> tuple[float, float]:
     """The most tension and compression that any member may take on a unit area, after every factor."""
     material, groups = problem.material, problem.truss.groups if problem.truss else ()
-    factor = (_AISC_RESISTANCE_FACTOR if problem.buckling == "aisc360" else 1.0) / problem.limits.safety_factor
     tension = max([material.tension, *(group.tension or 0.0 for group in groups)])
     compression = max([material.crushing, *(group.compression or 0.0 for group in groups)])
-    return factor * tension, factor * compression
+    return problem.reliance * tension, problem.reliance * compression
 
 
 def heaviest(loads: Floats) -> list[int]:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from ..refine.candidate import Candidate
 from ..refine.task import Task
-from ..search.budget import levels
+from ..search.budget import MANY_LOADED, levels
 from ..search.run import Run
 
-_MANY_LOADED = 14  # joints; from here the search's random starts are poor
 _PATIENCE = 8  # joints beyond the loaded ones, by which the search should have found something
 
 
@@ -25,7 +24,7 @@ class Proposer:
         task, budget = run.task, run.task.problem.max_joints
         early, reach = len(task.fixed) + _PATIENCE, levels(task).stop - 1
         stuck = (budget or early) >= early and min(run.best, default=early + 1) > early
-        from_the_start = self.alone or stuck or len(task.fixed) >= _MANY_LOADED
+        from_the_start = self.alone or stuck or len(task.fixed) >= MANY_LOADED
         if from_the_start or (budget > reach if budget else reach in run.best):
             from .ladder import climb
 

@@ -31,6 +31,7 @@ from .sections import Section, Sections
 from .table import Table, explain
 from .units import Coordinate, Units, current_units
 
+_AISC_RESISTANCE_FACTOR = 0.9  # LRFD, D2 and E1
 _DEFAULT_GLOBAL_BUCKLING = 10.0  # EN 1993-1-1 5.2.1: above this, a first-order analysis may be trusted
 
 
@@ -144,6 +145,11 @@ class Problem(Table):
         if self.limits.global_buckling is None:
             return _DEFAULT_GLOBAL_BUCKLING if self.buckling != "none" else 0.0
         return float(self.limits.global_buckling)
+
+    @property
+    def reliance(self) -> float:
+        """The share of a member's nominal resistance that may be used."""
+        return (_AISC_RESISTANCE_FACTOR if self.buckling == "aisc360" else 1.0) / self.limits.safety_factor
 
     @property
     def keeps_clearance(self) -> bool:

@@ -10,14 +10,14 @@ from ..refine.task import Task
 WORTHWHILE_SAVING = 0.005  # for each added joint
 _LOOK_AHEAD = 3
 _STALLED_LEVELS = 6
-_MANY_LOADS = 14
+MANY_LOADED = 14  # joints; from here random starts are poor
 
 
 def levels(task: Task) -> range:
     """From the fewest joints that could work up to the budget."""
     first = max(len(task.fixed), 2)
     # Further joints are the layout proposer's work. It overtakes the general engine's walkers sooner.
-    added = 20 if task.is_plastic else 14 if first < _MANY_LOADS else 4
+    added = 20 if task.is_plastic else 14 if first < MANY_LOADED else 4
     return range(first, min(task.problem.max_joints or MAX_FREE_JOINTS, first + added) + 1)
 
 

@@ -15,7 +15,6 @@ from .stiffness import AREA, CHOICE, CRUSHING, GROUP, LENGTH_FACTOR, MODES, SPAR
 from .structure import Structure
 
 _CODES = "none", "euler", "en1993", "aisc360"
-_AISC_RESISTANCE_FACTOR = 0.9
 
 
 def area_unit(task: Task) -> float:
@@ -81,7 +80,7 @@ def demands_of(task: Task) -> Demands:
     return Demands(
         code=_CODES.index(problem.buckling),
         stiffness=(material.E or material.tension) / material.tension,
-        reliance=(_AISC_RESISTANCE_FACTOR if problem.buckling == "aisc360" else 1.0) / limits.safety_factor,
+        reliance=problem.reliance,
         global_factor=problem.global_buckling,
         deflection=deflection.limit / task.length if deflection else 0.0,
         by_axis=bool(deflection and deflection.axes),
