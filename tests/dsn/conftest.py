@@ -1,0 +1,37 @@
+import pytest
+
+from trussopt import Design, Problem
+from trussopt.dsn.generating import generate
+from trussopt.dsn.logs import read_logs
+
+
+@pytest.fixture(scope="session")
+def bridge():
+    return Problem(
+        material={"tension": 1},
+        max_joints=5,
+        supports=[{"at": [0, 0]}, {"at": [8, 0], "fix": "y"}],
+        loads=[{"at": [3, 0], "force": [0, -1]}],
+        region={"box": [[0, 0], [8, 3]]},
+    )
+
+
+@pytest.fixture(scope="session")
+def warren():
+    members = [[0, 2], [2, 1], [0, 3], [3, 2], [2, 4], [4, 1], [3, 4]]
+    return Design([[0, 0], [8, 0], [3, 0], [1.5, 2], [5, 2]], members, [3, 2, 6, 3, 2, 3, 5])
+
+
+@pytest.fixture(scope="session")
+def log(tmp_path_factory):
+    """A small generated trajectory file."""
+    path = tmp_path_factory.mktemp("dsn") / "generated.jsonl"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRUSSOPT_THREADS", "1")
+        generate(path, 6, seed=5)
+    return path
+
+
+@pytest.fixture(scope="session")
+def problems(log):
+    return read_logs([log])

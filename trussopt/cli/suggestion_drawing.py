@@ -1,0 +1,27 @@
+"""The picture of a suggestion: the design so far, the network's region of interest, and its steps by rank."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..dsn.suggesting import Suggestion
+from ..model.geometry import nearest_joints
+from ..report import Drawing, drawing_of
+from ..report.shapes import Shape
+
+_CIRCLE = np.column_stack([np.cos(np.arange(48) * np.pi / 24), np.sin(np.arange(48) * np.pi / 24)])
+
+
+def draw_suggestion(suggestion: Suggestion) -> Drawing:
+    joints, ends = suggestion.joints, suggestion.members.reshape(-1, 2)
+    members = nearest_joints(ends, joints)[0].reshape(-1, 2)
+    areas = np.square(suggestion.sizes, dtype=float)
+    plain = drawing_of(suggestion.problem, joints, members, areas, None, "the likeliest next steps, by rank")
+    rings = [Shape("region of interest", centre + suggestion.spread * _CIRCLE) for centre in suggestion.centres]
+    marks, ranks = [], []
+    for rank, step in enumerate(suggestion.steps, 1):
+        points, size = np.array(step.points), 1.5 + 4 * step.probability
+        marks.append(Shape("suggested", points, size if len(points) == 2 else 6 + 2 * size))
+        ranks.append(Shape("label", points.mean(0, keepdims=True) + np.array([0, 14 * plain.pixel]), 15, f"#{rank}"))
+    shown = np.vstack([plain.window, *(shape.points for shape in rings + marks + ranks)])
+    return replace(plain, shapes=rings + plain.shapes + marks + ranks, window=np.array([shown.min(0), shown.max(0)]))
