@@ -156,7 +156,8 @@ def suggest(
     from ..model.documents import read_document
 
     require_safe(filter(None, [output]), filter(None, [problem, design, model]))
-    suggestion = suggesting.suggest(load(problem, changes_of(settings)), design and read_document(design), model)
+    so_far = read_document(design) if design else None
+    suggestion = suggesting.suggest(load(problem, changes_of(settings)), so_far, model)
     if output:
         from ..report import save_drawing
         from .suggestion_drawing import draw_suggestion

@@ -47,7 +47,7 @@ class SetOnly:
 def _hits(prefix: str, scores: Floats, right: Flags, chance: np.random.Generator) -> dict[str, Flags]:
     order = np.lexsort((chance.random(scores.shape), -scores))  # at random among ties, as a set's order is telling
     ranked = np.take_along_axis(right, order, 1)
-    return {f"{prefix}top-{rank}": ranked[:, :rank].any(1) for rank in _RANKS}
+    return {f"{prefix}top-{rank}": np.asarray(ranked[:, :rank].any(1)) for rank in _RANKS}
 
 
 def evaluate(policy: Policy, examples: Examples, most: int | None = None) -> Scores:

@@ -15,6 +15,7 @@ from .picture import SIDE
 from .runtime import DIGEST_LENGTH, FORMAT, STATE, Model, digest, read_model
 
 _OPSET, _IR_VERSION = 17, 8
+_Shapes = dict[str, list[str | int]]
 
 
 class _Graph:
@@ -74,10 +75,10 @@ def _graph(network: DesignStrategyNetwork) -> Any:
     value = graph.through(graph.node("Concat", "step_states", value, axis=1), *selection.joined)
     graph.node("ReduceMean", value, axes=[1], output="scores")
 
-    inputs = {"pictures": ["sketches", SIDE, SIDE, 3], "step_states": ["steps", STATE], "steps": ["steps", 7]}
-    outputs = {"states": ["sketches", STATE], "centres": ["sketches", 4], "scores": ["steps", 1]}
+    inputs: _Shapes = {"pictures": ["sketches", SIDE, SIDE, 3], "step_states": ["steps", STATE], "steps": ["steps", 7]}
+    outputs: _Shapes = {"states": ["sketches", STATE], "centres": ["sketches", 4], "scores": ["steps", 1]}
     ends = [
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in end.items()]  # type: ignore[attr-defined]
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in end.items()]
         for end in (inputs, outputs)
     ]
     return helper.make_graph(graph.nodes, "design strategy network", ends[0], ends[1], graph.tensors)

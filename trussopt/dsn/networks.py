@@ -1,6 +1,7 @@
 """The networks of Raina, Cagan and McComb in PyTorch: the Design Strategy Network and its Imitation baseline."""
 
 from itertools import pairwise
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -63,12 +64,11 @@ class Selection(nn.Module):
     def forward(self, states: Tensor, steps: Tensor) -> Tensor:
         """Scores (batch, set) of steps (batch, set, 7). Padding has no kind, and scores −∞."""
         rows, columns = torch.nonzero(steps[..., :3].any(-1), as_tuple=True)
-        real, first = steps[rows, columns], self.joined[0]
+        real, first = steps[rows, columns], cast(nn.Linear, self.joined[0])
         features = self.step(torch.cat([self.places(real[:, 3:]), self.kind(real[:, :3])], 1))
-        of_state, of_step = first.weight.chunk(2, 1)  # type: ignore[operator]
-        joined = functional.linear(states, of_state).index_select(0, rows) + functional.linear(
-            features, of_step, first.bias
-        )  # type: ignore[arg-type]
+        of_state, of_step = first.weight.chunk(2, 1)  # the state's half is worked out once for the whole set
+        shared = functional.linear(states, of_state, first.bias)
+        joined = shared.index_select(0, rows) + functional.linear(features, of_step)
         scores = self.joined[1:](joined).float().mean(1)
         return scores.new_full(steps.shape[:2], -torch.inf).index_put((rows, columns), scores)
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -138,7 +139,7 @@ def cross_validate(
         with naming(folder):
             folder.mkdir(exist_ok=True)
     for fold in range(folds):
-        taught, kept = _split([problems[i] for i in np.flatnonzero(places != fold)], recipe.seed)
+        taught, kept = _split(list(compress(problems, places != fold)), recipe.seed)
         tested, scores = Examples(_of(problems, np.flatnonzero(places == fold))), {}
         for name, kind in (("DSN", DesignStrategyNetwork), ("Imitation", Imitation)):
             torch.manual_seed(recipe.seed)

@@ -1,0 +1,158 @@
+"""The Design Strategy Network as a proposer: alone, against random steps and the search, and beside the search."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from trussopt import Problem, optimize
+from trussopt.dsn.logs import scene_of
+from trussopt.dsn.policy import Policy, RandomPolicy
+from trussopt.dsn.problems import random_problem
+from trussopt.dsn.proposer import candidates
+from trussopt.dsn.runtime import shipped
+from trussopt.refine.elastic.free import Annealer
+from trussopt.search import walkers
+from trussopt.search.loop import refine, run_proposers
+from trussopt.search.proposer import Proposer as Search
+from trussopt.search.run import Run
+
+from .measuring import duration, table
+from .problems import case, names
+
+UNSEEN = 3  # a seed of random problems that training did not use
+PLOT = Path(__file__).parents[1] / "docs" / "images" / "network-race.png"
+Curve = np.ndarray  # (points, 3): refinements, CPU seconds, and the least checked weight by then
+
+
+def unseen(count: int, steel: bool) -> list[Problem]:
+    """Budgets run through the three largest that the generator allows."""
+    problems = [random_problem(UNSEEN, number, steel) for number in range(count)]
+    return [one.replace(max_joints=one.max_joints - number % 3) for number, one in enumerate(problems)]
+
+
+def _cpu(job: Callable[[], object]) -> tuple[float, object]:
+    start = time.process_time()
+    outcome = job()
+    return time.process_time() - start, outcome
+
+
+def _run(problem: Problem, effort: float = 1.0) -> Run:
+    run = Run(0, effort, None, None)
+    run.task = scene_of(problem).task
+    return run
+
+
+def _least(run: Run) -> float:
+    return run.lightest.verdict.weight if run.lightest else np.inf
+
+
+def rollout_curve(problem: Problem, policy: Policy, count: int) -> Curve:
+    """Rollouts at the full budget, each refined and checked."""
+    run, scene, start, points = _run(problem), scene_of(problem), time.process_time(), []
+    while len(points) < count:
+        numbers = range(len(points), min(len(points) + max(min(len(points), 8), 1), count))
+        for candidate in candidates(policy, scene, problem.max_joints, numbers, 0):
+            run.offer(refine(run, candidate), "dsn")
+            points.append((len(points) + 1, time.process_time() - start, _least(run)))
+    return np.array(points)
+
+
+def search_curve(problem: Problem, efforts: Sequence[float]) -> Curve:
+    """One run at each effort. Each topology that a walker settles, and each annealing, counts as a refinement."""
+    points = []
+    for effort in efforts:
+        run = _run(problem, effort)
+        with (
+            patch.object(walkers, "walk", wraps=walkers.walk) as walks,
+            patch.object(Annealer, "anneal", autospec=True, side_effect=Annealer.anneal) as anneals,
+        ):
+            seconds, _ = _cpu(lambda: run_proposers(run, [Search(alone=True)]))  # noqa: B023
+        run.close()
+        settled = sum(call.args[3] + call.args[4] for call in walks.call_args_list)
+        points.append((settled + anneals.call_count + run.refinements, seconds, _least(run)))
+    return np.array(points)
+
+
+def race(problems: list[Problem], rollouts: int, efforts: Sequence[float]) -> dict[str, Curve]:
+    """Medians over the problems, with weights as the excess over the lightest that any rival found."""
+    curves = {
+        "DSN": np.array([rollout_curve(problem, shipped(), rollouts) for problem in problems]),
+        "random steps": np.array([rollout_curve(problem, RandomPolicy(), 8 * rollouts) for problem in problems]),
+        "search": np.array([search_curve(problem, efforts) for problem in problems]),
+    }
+    best = np.min([curve[..., 2].min(1) for curve in curves.values()], axis=0)
+    for curve in curves.values():
+        curve[..., 2] = curve[..., 2] / best[:, None] - 1
+    return {name: np.median(curve[np.isfinite(best)], axis=0) for name, curve in curves.items()}
+
+
+def _reaching(curve: Curve, excess: float) -> str:
+    reached = curve[curve[:, 2] <= excess]
+    return f"{reached[0, 0]:.0f} in {duration(reached[0, 1])}" if len(reached) else f"over {curve[-1, 0]:.0f}"
+
+
+def plot(races: dict[str, dict[str, Curve]]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 3.2 * len(races)), layout="constrained")
+    for row, (title, curves) in zip(figure.subplots(len(races), 2, sharey="row"), races.items(), strict=True):
+        for column, (ax, label) in enumerate(zip(row, ("refinements", "CPU seconds"), strict=True)):
+            for (name, curve), colour in zip(curves.items(), ("#d55e00", "#7b8794", "#0072b2"), strict=True):
+                ax.plot(curve[:, column], 100 * curve[:, 2], "o-" if name == "search" else "-", c=colour, label=name)
+            ax.set(xscale="log", xlabel=label, title=title)
+            ax.set_yscale("symlog", linthresh=1)
+            ax.yaxis.set_major_formatter("{x:g}%")
+            ax.grid(alpha=0.3)
+        row[0].set(ylabel="median weight over the lightest found", ylim=(-0.1, None))
+        row[0].legend()
+    figure.savefig(PLOT, dpi=110)
+
+
+def alone(cases: list[str]) -> None:
+    gaps, rows = [], []
+    for name in cases:
+        reference, row = case(name), [name]
+        for proposer in ("dsn", "search"):
+            seconds, result = _cpu(lambda: optimize(reference.problem, proposers=[proposer]))  # noqa: B023
+            gaps.append((result.weight or np.inf) / reference.weight - 1)
+            row += [f"{gaps[-1]:+.2%}", duration(seconds)]
+        rows.append(row)
+    rows.append(["median", f"{np.median(gaps[::2]):+.2%}", "", f"{np.median(gaps[1::2]):+.2%}", ""])
+    table(["case", "DSN over reference", "CPU time", "search over reference", "CPU time"], rows)
+
+
+def beside_the_search(label: str, problems: list[Problem]) -> list[str]:
+    plain = [_cpu(lambda: optimize(problem, proposers=["search"])) for problem in problems]  # noqa: B023
+    both = [_cpu(lambda: optimize(problem, proposers=["dsn", "search"])) for problem in problems]  # noqa: B023
+    changes = np.array([b.weight / a.weight - 1 for (_, a), (_, b) in zip(plain, both, strict=True) if a.weight])
+    wins = sum(result.proposer == "dsn" for _, result in both)
+    extra = sum(seconds for seconds, _ in both) / sum(seconds for seconds, _ in plain) - 1
+    counts = len(problems), wins, (changes < -1e-3).sum(), (changes > 1e-3).sum()
+    return [label, *map(str, counts), f"{changes.mean():+.2%}", f"{extra:+.0%}"]
+
+
+def main(quick: bool) -> None:
+    for steel in (False, True):  # loads the kernels and the network
+        optimize(random_problem(UNSEEN, 0, steel), effort="quick", proposers=["dsn", "search"])
+    plane = [name for name in names("budget_*") if case(name).problem.dim == 2]
+    alone(plane[:4] if quick else [*plane, "study_bridge"])
+
+    plastic, steel = unseen(6 if quick else 30, False), unseen(2 if quick else 10, True)
+    races = {
+        "stress limits": race(plastic, 32, (0.15, 0.4, 1.0)),
+        "steel tubes that buckle": race(steel, 8, (0.015, 0.05, 0.15)),
+    }
+    rows = [
+        [title, f"{excess:.1%}", *(_reaching(curve, excess) for curve in curves.values())]
+        for (title, curves), excesses in zip(races.items(), ((0.02, 0.01, 0.005), (0.1, 0.05, 0.02)), strict=True)
+        for excess in excesses
+    ]
+    table(["problems", "within", "DSN", "random steps", "search"], rows)
+    if not quick:
+        plot(races)
+
+    header = ["problems", "count", "DSN's design wins", "lighter by 0.1%", "heavier by 0.1%", "mean change", "CPU time"]
+    table(header, (beside_the_search(*group) for group in zip(races, (plastic, steel), strict=True)))

@@ -1,0 +1,43 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from trussopt.cli import main
+
+
+@pytest.fixture
+def dsn(tmp_path, monkeypatch, capsys, bridge):
+    """Runs `trussopt dsn ...` beside p.json. Returns the exit status and all that it printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TRUSSOPT_THREADS", "1")
+    Path("p.json").write_text(json.dumps(bridge.to_dict()))
+
+    def run(line):
+        with pytest.raises(SystemExit) as ending:
+            main(["dsn", *line.split()])
+        return ending.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_suggest_lists_and_draws_five_steps(dsn):
+    Path("so-far.toml").write_text("joints = [[1.5, 2], [5, 2], [0, 0]]\nmembers = [[0, 2]]")
+    status, printed = dsn("suggest p.json so-far.toml -o next.svg")
+    assert (status, printed.count("%")) == (0, 5)
+    assert "#5" in Path("next.svg").read_text(encoding="utf-8")
+
+
+def test_a_network_is_trained_on_generated_steps_and_scored(dsn):
+    pytest.importorskip("torch")
+    assert dsn("generate -o steps.jsonl --problems 2")[0] == 0
+    assert "epoch 1" in dsn("train steps.jsonl -o own.onnx --start shipped --epochs 1 --epoch-steps 2")[1]
+    status, printed = dsn("evaluate steps.jsonl --model own.onnx")
+    assert status == 0
+    assert all(word in printed for word in ("end-to-end top-1", "thicken", "blank picture", "set only"))
+
+
+def test_a_file_that_is_no_model_is_bad_input(dsn):
+    status, printed = dsn("suggest p.json --model p.json")
+    assert status == 2
+    assert "p.json: is damaged" in printed
