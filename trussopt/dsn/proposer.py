@@ -19,17 +19,18 @@ from .scene import MAX_JOINTS, Scene, unsuited
 
 _MOST_ADDED = 8  # joints; the network has seen designs with up to 7
 _BATCH = 8
+_HOTTEST = 1.5
 # Rollouts for each number of joints at normal effort, by (alone, stress limits only).
 _ROLLOUTS = {(True, True): 16, (True, False): 16, (False, True): 4, (False, False): 2}
 _FEWEST_PLASTIC = 9  # joints; a search for fewer is over in the time that the network takes to load
 
 
 def candidates(policy: Policy, scene: Scene, joints: int, numbers: range, seed: int) -> list[Candidate]:
-    """Numbered rollouts. The first takes the likeliest steps, and the others sample theirs.
+    """Numbered rollouts. The first takes the likeliest steps, and later ones sample theirs ever more freely.
 
     With stress limits alone, refining finds the best members for any joints, so rollouts stop at the joints.
     """
-    chance, temperatures = np.random.default_rng([seed, joints, numbers.start]), np.minimum(numbers, 1.0)
+    chance, temperatures = np.random.default_rng([seed, joints, numbers.start]), np.minimum(np.array(numbers) / _BATCH, _HOTTEST)
     return roll_out(policy, scene, joints, temperatures, chance, members=not scene.task.is_plastic)
 
 
