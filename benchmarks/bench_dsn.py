@@ -1,13 +1,14 @@
 """The Design Strategy Network as a proposer: alone, against random steps and the search, and beside the search."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
-from trussopt import Problem, optimize
+from trussopt import Problem, Result, optimize
 from trussopt.dsn.logs import scene_of
 from trussopt.dsn.policy import Policy, RandomPolicy
 from trussopt.dsn.problems import random_problem
@@ -19,7 +20,7 @@ from trussopt.search.loop import refine, run_proposers
 from trussopt.search.proposer import Proposer as Search
 from trussopt.search.run import Run
 
-from .measuring import duration, table
+from .measuring import Outcome, duration, table
 from .problems import case, names
 
 UNSEEN = 3  # a seed of random problems that training did not use
@@ -33,7 +34,7 @@ def unseen(count: int, steel: bool) -> list[Problem]:
     return [one.replace(max_joints=one.max_joints - number % 3) for number, one in enumerate(problems)]
 
 
-def _cpu(job: Callable[[], object]) -> tuple[float, object]:
+def _cpu(job: Callable[[], Outcome]) -> tuple[float, Outcome]:
     start = time.process_time()
     outcome = job()
     return time.process_time() - start, outcome
@@ -124,14 +125,21 @@ def alone(cases: list[str]) -> None:
     table(["case", "DSN over reference", "CPU time", "search over reference", "CPU time"], rows)
 
 
-def beside_the_search(label: str, problems: list[Problem]) -> list[str]:
-    plain = [_cpu(lambda: optimize(problem, proposers=["search"])) for problem in problems]  # noqa: B023
-    both = [_cpu(lambda: optimize(problem, proposers=["dsn", "search"])) for problem in problems]  # noqa: B023
-    changes = np.array([b.weight / a.weight - 1 for (_, a), (_, b) in zip(plain, both, strict=True) if a.weight])
-    wins = sum(result.proposer == "dsn" for _, result in both)
-    extra = sum(seconds for seconds, _ in both) / sum(seconds for seconds, _ in plain) - 1
-    counts = len(problems), wins, (changes < -1e-3).sum(), (changes > 1e-3).sum()
-    return [label, *map(str, counts), f"{changes.mean():+.2%}", f"{extra:+.0%}"]
+def against_the_search(label: str, problems: list[Problem], effort: str, *teams: list[str]) -> Iterator[list[str]]:
+    """A row for each team of proposers."""
+
+    def solved(team: list[str]) -> tuple[float, list[Result]]:
+        return _cpu(lambda: [optimize(problem, effort=effort, proposers=team) for problem in problems])
+
+    plain_seconds, plain = solved(["search"])
+    for team in teams:
+        seconds, results = solved(team)
+        pairs = zip(plain, results, strict=True)
+        changes = np.array([(ours.weight or np.inf) / theirs.weight - 1 for theirs, ours in pairs if theirs.weight])
+        wins = sum(result.proposer == "dsn" for result in results) if len(team) > 1 else ""
+        counts = wins, (changes < -1e-3).sum(), (changes > 1e-3).sum()
+        measures = f"{np.median(changes):+.2%}", f"{changes.mean():+.2%}", f"{seconds / plain_seconds:.2f}×"
+        yield [f"{len(problems)} {label}, {effort}", " + ".join(team), *map(str, counts), *measures]
 
 
 def main(quick: bool) -> None:
@@ -140,10 +148,10 @@ def main(quick: bool) -> None:
     plane = [name for name in names("budget_*") if case(name).problem.dim == 2]
     alone(plane[:4] if quick else [*plane, "study_bridge"])
 
-    plastic, steel = unseen(6 if quick else 30, False), unseen(2 if quick else 10, True)
+    plastic, steel = unseen(6 if quick else 30, False), unseen(1 if quick else 10, True)
     races = {
         "stress limits": race(plastic, 32, (0.15, 0.4, 1.0)),
-        "steel tubes that buckle": race(steel, 8, (0.015, 0.05, 0.15)),
+        "steel tubes that buckle": race(steel, 6, (0.005, 0.03, 0.15)),
     }
     rows = [
         [title, f"{excess:.1%}", *(_reaching(curve, excess) for curve in curves.values())]
@@ -154,5 +162,11 @@ def main(quick: bool) -> None:
     if not quick:
         plot(races)
 
-    header = ["problems", "count", "DSN's design wins", "lighter by 0.1%", "heavier by 0.1%", "mean change", "CPU time"]
-    table(header, (beside_the_search(*group) for group in zip(races, (plastic, steel), strict=True)))
+    header = ["problems", "proposers", "DSN's design wins", "lighter", "heavier", "median", "mean", "CPU time"]
+    small = [problem.replace(max_joints=min(problem.max_joints, 8)) for problem in steel]
+    rows = chain(
+        against_the_search("with stress limits", plastic, "normal", ["dsn"]),
+        against_the_search("in steel", steel, "quick", ["dsn"], ["dsn", "search"]),
+        against_the_search("in steel, 8 joints", small, "normal", ["dsn"], ["dsn", "search"]),
+    )
+    table(header, rows)

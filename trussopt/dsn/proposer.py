@@ -20,9 +20,7 @@ from .scene import MAX_JOINTS, Scene, unsuited
 _MOST_ADDED = 8  # joints; the network has seen designs with up to 7
 _BATCH = 8
 _HOTTEST = 1.5
-# Rollouts for each number of joints at normal effort, by (alone, stress limits only).
-_ROLLOUTS = {(True, True): 16, (True, False): 16, (False, True): 4, (False, False): 2}
-_FEWEST_PLASTIC = 9  # joints; a search for fewer is over in the time that the network takes to load
+_ALONE, _BESIDE = 16, 2  # rollouts for each number of joints, at normal effort
 
 
 def candidates(policy: Policy, scene: Scene, joints: int, numbers: range, seed: int) -> list[Candidate]:
@@ -30,7 +28,10 @@ def candidates(policy: Policy, scene: Scene, joints: int, numbers: range, seed: 
 
     With stress limits alone, refining finds the best members for any joints, so rollouts stop at the joints.
     """
-    chance, temperatures = np.random.default_rng([seed, joints, numbers.start]), np.minimum(np.array(numbers) / _BATCH, _HOTTEST)
+    chance, temperatures = (
+        np.random.default_rng([seed, joints, numbers.start]),
+        np.minimum(np.array(numbers) / _BATCH, _HOTTEST),
+    )
     return roll_out(policy, scene, joints, temperatures, chance, members=not scene.task.is_plastic)
 
 
@@ -44,11 +45,12 @@ class Proposer:
 
     def propose(self, run: Run) -> Iterator[list[Candidate]]:
         """Nothing at one level depends on the budget, so a larger budget is never heavier."""
+        if run.task.is_plastic and not self.alone:
+            return iter(())  # measured: the search is then so cheap that the network's finds add nothing to it
         scene, weights = Scene(run.task), dict[int, float]()
-        count = round(run.effort * _ROLLOUTS[self.alone, run.task.is_plastic])
-        count = max(count, self.alone)
+        count = max(round(run.effort * (_ALONE if self.alone else _BESIDE)), 1)
         batches = [range(start, min(start + _BATCH, count)) for start in range(0, count, _BATCH)]
-        planned = self._levels(scene) if batches else range(0)
+        planned = self._levels(scene)
         for joints in planned:
             job = partial(candidates, shipped(), scene, joints, seed=run.seed)
             rolled: list[list[Candidate]] = run.map(job, batches)
@@ -63,7 +65,7 @@ class Proposer:
 
     def _levels(self, scene: Scene) -> range:
         given, last = len(scene.given), levels(scene.task).stop - 1
-        first = max(given, 2) if self.alone else max(given + 1, _FEWEST_PLASTIC * scene.task.is_plastic)
+        first = max(given, 2) if self.alone else given + 1
         # With more supports than the budget has joints, a rollout may still leave some of them unused.
         return range(first, min(max(last, first * self.alone), given + _MOST_ADDED, MAX_JOINTS) + 1)
 
