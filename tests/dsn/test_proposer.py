@@ -24,7 +24,9 @@ def test_alone_it_designs_with_buckling_and_a_catalogue():
 
 @pytest.mark.parametrize("proposers", [["dsn"], ["dsn", "search"]])
 def test_a_larger_budget_is_never_heavier(bridge, proposers):
-    weights = [optimize(bridge.replace(max_joints=joints), proposers=proposers).weight for joints in (8, 9, 10)]
+    buckling = bridge.replace(material={"tension": 1000, "E": 1e6})
+    results = [optimize(buckling.replace(max_joints=n), effort="quick", proposers=proposers) for n in (4, 5, 6)]
+    weights = [result.weight for result in results]
     assert weights == sorted(weights, reverse=True)
 
 

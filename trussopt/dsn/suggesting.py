@@ -13,7 +13,7 @@ from ..model.documents import AnyPath
 from ..model.geometry import nearest_joints
 from ..model.parts import Index
 from ..model.table import explain
-from .environment import JOINT, KINDS, MAX_SIZE, NOTHING, Sketches
+from .environment import JOINT, KINDS, MAX_SIZE, NOTHING, Sketches, pairs_of
 from .examples import Examples
 from .logs import MAX_STEPS, replay, scene_of
 from .policy import next_steps
@@ -82,6 +82,13 @@ def _drawn(scene: Scene, design: Mapping[str, Any]) -> Trajectory:
     return replay(scene, scene.unframed(scene.given).tolist(), steps)
 
 
+def _begins_on_the_right(drawn: Trajectory) -> bool:
+    """By its first member or, without one, its first added joint. The network draws from the frame's left."""
+    first = drawn.steps[drawn.steps != NOTHING][:1]
+    joints = np.array(pairs_of(len(drawn.joints)))[:, first] if len(first) else slice(drawn.given, drawn.given + 1)
+    return bool(drawn.joints[joints, 0].sum() > 0)
+
+
 def _sketch(drawn: Trajectory, budget: int) -> Sketches:
     """The state after the last step, which is the example before one more."""
     room = np.vstack([drawn.joints, np.zeros((max(budget - len(drawn.joints), 0), 2))])
@@ -97,6 +104,9 @@ def suggest(problem: Problem, design: Mapping[str, Any] | None = None, model: An
     """
     scene = scene_of(problem)
     drawn = _drawn(scene, {"joints": []} if design is None else design)
+    if design and scene.balanced and _begins_on_the_right(drawn):
+        scene = Scene(scene.task, mirrored=True)
+        drawn = _drawn(scene, design)
     sketch = _sketch(drawn, min(problem.max_joints or len(scene.given) + _UNBUDGETED, MAX_JOINTS))
     centres, sets, scores = next_steps(shipped() if model is None else Model(model), sketch, np.random.default_rng(0))
     odds = np.exp(scores[0] - scores.max(initial=0.0))
