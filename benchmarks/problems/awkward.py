@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-_TUBES = [{"name": f"tube {k}", "diameter": size, "wall": size / 16} for k, size in enumerate(np.geomspace(0.02, 0.5, 12).tolist())]
+_TUBES = [
+    {"name": f"tube {k}", "diameter": size, "wall": size / 16}
+    for k, size in enumerate(np.geomspace(0.02, 0.5, 12).tolist())
+]
 _SECTIONS = (
     {},
     {"shape": "square", "min_area": 1e-5},
@@ -65,7 +68,10 @@ def awkward(seed: int) -> dict[str, Any]:
     supports[-1] |= _pick(rng, {}, {}, {"fix": "y"}, {"normal": rng.integers(1, 3, dim).tolist()})
     pushes = [rng.normal(size=dim), np.eye(dim)[rng.integers(dim)], 1e-5 * rng.normal(size=dim)]
     loads = [
-        {"at": points[rng.integers(dim * (i == 0), len(points))], "force": (force * _pick(rng, *pushes[: 2 + i])).tolist()}
+        {
+            "at": points[rng.integers(dim * (i == 0), len(points))],
+            "force": (force * _pick(rng, *pushes[: 2 + i])).tolist(),
+        }
         for i in range(rng.integers(1, 4))
     ]
     document = {"supports": supports, "loads": loads, "region": _region(rng, dim), "limits": {}}

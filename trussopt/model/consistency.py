@@ -198,7 +198,8 @@ def _truss(problem: "Problem", truss: Truss) -> None:
     twice = _repeated(map(tuple, np.sort(members).tolist()))
     _require(twice is None, f"truss.members: {twice} is listed twice")
     moving = {*truss.movable, *(joint for move in truss.moves for joint in move.joints + move.mirrored)}
-    for i in np.flatnonzero(np.linalg.norm(joints[members[:, 0]] - joints[members[:, 1]], axis=1) <= problem.tolerance):
+    lengths = np.linalg.norm(joints[members[:, 0]] - joints[members[:, 1]], axis=1)
+    for i in np.flatnonzero(lengths <= problem.tolerance).tolist():
         _require(members[i, 0] != members[i, 1] and moving & set(members[i]), f"truss.members[{i}]: has no length")
     grouped = [member for group in truss.groups for member in group.members]
     _require(max(grouped, default=0) < len(members), f"truss.groups: there is no member {max(grouped, default=0)}")
