@@ -60,3 +60,29 @@ def test_inclined_roller_is_used_along_its_normal():
 def test_every_load_gets_its_own_joint(point):
     loads = [{"at": [2, 0.5], "force": [0, -1]}, {"at": point, "force": [0, -0.01]}]
     assert point in optimize(cantilever(loads=loads)).design.joints.tolist()
+
+
+def test_a_narrow_arch_is_filled():
+    angles = np.linspace(0, np.pi, 13)
+    ring = np.column_stack([np.cos(angles), np.sin(angles)]).round(12)
+    problem = cantilever(
+        supports=[{"at": [-9, 0]}, {"at": [9, 0]}],
+        loads=[{"at": [0, 9], "force": [0, -1]}],
+        region={"polygon": [*(10 * ring).tolist(), *(8 * ring[::-1]).tolist()]},
+        max_joints=14,
+    )
+    assert optimize(problem, effort="quick", proposers=["search"]).status == "ok"
+
+
+def test_two_footings_beside_a_clearance_zone_are_both_reached():
+    problem = cantilever(
+        supports=[{"along": [[0, 0], [1, 0]]}, {"along": [[5, 0], [6, 0]]}],
+        loads=[{"at": [3, 3], "force": [0, -1]}],
+        region={"keep_out": [[[2, 0], [4, 1]]]},
+    )
+    assert optimize(problem).weight <= 1.001 * (2**2 + 3**2) / 3
+
+
+def test_a_span_of_many_maximum_lengths_is_bridged():
+    problem = cantilever(limits={"max_length": 1.1}, max_joints=8)
+    assert optimize(problem, effort="quick").design.lengths.max() <= 1.1 * (1 + 1e-6)

@@ -73,6 +73,7 @@ def explain_failure(run: Run, cut_short: bool) -> tuple[Status, str]:
     if problem.truss:
         return "not_found", mechanism_anywhere(run.task) or "no sizes or positions that were tried carry the loads"
     within = f" with at most {problem.max_joints} joints; raise max_joints" if problem.max_joints else ""
+    within += ", or check that the supports suit the symmetry" if problem.symmetry else ""
     return "not_found", f"no truss that carries the loads inside the region was found{within}"
 
 

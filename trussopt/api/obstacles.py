@@ -120,6 +120,13 @@ def given_obstacle(task: Task) -> str | None:
     outside = np.flatnonzero(still & ~inside(problem.region, starts, ends, problem.tolerance))
     if outside.size:
         return f"the region does not contain {listed('member', outside)}"
+    limits, lengths = problem.limits, np.linalg.norm(ends - starts, axis=1)
+    for key, broken in (
+        ("min_length", lengths * (1 + 1e-6) < (limits.min_length or 0)),
+        ("max_length", lengths > (1 + 1e-6) * (limits.max_length or np.inf)),
+    ):
+        for member in np.flatnonzero(still & broken)[:1]:
+            return f"member {member} is {lengths[member]:g} long and cannot move, which breaks limits.{key}"
     return mechanism_anywhere(task) if problem.limits.stable else None
 
 

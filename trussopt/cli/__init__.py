@@ -2,23 +2,20 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from .. import __version__
 from ..model import ProblemError
-from . import designing, sweeping
+from . import designing, dsn, rules, sweeping
 from .terminal import tell
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (designing.optimize, designing.check, sweeping.sweep, designing.demo, designing.schema):
     app.command()(command)
-for name in ("rules", "dsn"):
-    if find_spec(f"{__name__}.{name}"):
-        app.add_typer(import_module(f".{name}", __name__).app, name=name)
+app.add_typer(rules.app, name="rules")
+app.add_typer(dsn.app, name="dsn")
 
 
 def _print_version(wanted: bool) -> None:

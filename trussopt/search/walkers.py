@@ -12,6 +12,7 @@ from .walk import walk
 
 _STEPS = 64
 _FULL_EFFORT_JOINTS = 13  # beyond this, steps fall so that each level takes about the same time
+_PATIENT_JOINTS = 7
 _ANNEALING_STEPS = 18_000
 _HEATS = 0.2, 0.5, 1.2  # first temperatures, as shares of an average member's weight
 _FRESH_HEAT = 1.5
@@ -46,7 +47,9 @@ def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None)
         run.stop,
     )
     if not weight < np.inf:
-        return None
+        # In a narrow region, random joints rarely see each other. The annealer can work its way in from outside.
+        stuck = not run.best and joints >= len(task.fixed) + _PATIENT_JOINTS and number % 2
+        return elastic_walker(run, joints, number, None) if stuck else None
     ends = shelf.ends[BEST, : shelf.sizes[BEST, 1]]
     return weight, Candidate(task.unscaled(shelf.points[BEST, : shelf.sizes[BEST, 0]]), ends[ends[:, 0] >= 0])
 

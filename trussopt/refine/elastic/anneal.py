@@ -7,11 +7,11 @@ import numpy as np
 from ...compiler.jit import entry, kernel
 from ...model.arrays import Ints
 from ..chance import below, uniform
-from ..edits import Sketch, connect, disconnect, drop_bare_joints, find_images, find_member, nearby_joint
+from ..edits import Sketch, connect, degree, disconnect, drop_bare_joints, find_images, find_member, nearby_joint
 from ..qp import Subproblem
 from ..shelf import BEST, CURRENT, START, Shelf, restore, save
 from ..space import fits
-from ..truss import FREEDOMS, JOINTS, LOADED, MEMBERS, locate
+from ..truss import FREEDOMS, JOINTS, LOADED, MEMBERS, Truss, locate
 from ..vectors import between, norm
 from .changes import obstructing, rework, shift
 from .sizing import fit, penalised
@@ -85,6 +85,19 @@ def stabilise(structure: Structure, sketch: Sketch, value: float, tried: Ints, c
 
 
 @kernel
+def _idle_joint(truss: Truss, sketch: Sketch) -> int:
+    """A joint that, like all its images, has only the members that hold it in place; or -1."""
+    for j in range(truss.size[LOADED], truss.size[JOINTS]):
+        idle = True
+        for k in range(len(sketch.mirrors)):
+            image = sketch.images[j, k]
+            idle = idle and degree(truss.ends, truss.size[MEMBERS], image) <= truss.freedoms[image, 1]
+        if idle:
+            return j
+    return -1
+
+
+@kernel
 def _cost(structure: Structure, sketch: Sketch, qp: Subproblem, ceiling: float) -> float:
     space, truss, demands, frame = structure
     if (
@@ -93,6 +106,8 @@ def _cost(structure: Structure, sketch: Sketch, qp: Subproblem, ceiling: float) 
         or (demands.stable and truss.size[MEMBERS] < truss.size[FREEDOMS])
     ):
         return np.inf
+    if demands.code and not demands.stable and _idle_joint(truss, sketch) >= 0:
+        return np.inf  # a loose joint in the middle of a strut would pass for a brace
     weight, overload = fit(
         truss, frame, demands, ceiling, 1 if truss.size[MEMBERS] <= truss.size[FREEDOMS] else 3, False
     )
@@ -121,7 +136,8 @@ def anneal(
     """
     space, truss, size, values = structure.space, structure.truss, sketch.size, sketch.values
     fewest = joints[0]
-    current = best = _cost(structure, sketch, qp, np.inf) * _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
+    current = _cost(structure, sketch, qp, np.inf) * _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
+    current = best = current if size[JOINTS] <= joints[1] else np.inf
     save(truss, values, shelf, CURRENT)
     save(truss, values, shelf, BEST)
     probation, trial, threshold, focus, polishing = 0, np.inf, np.inf, (0.0, 0.0, 0.0), False
@@ -157,7 +173,7 @@ def anneal(
             ceiling *= 1.0 + 3.0 * share * uniform(chance) ** 2
         handicap = _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
         cost = _cost(structure, sketch, qp, ceiling / handicap) * handicap if size[JOINTS] <= joints[1] else np.inf
-        if cost < threshold:
+        if cost < threshold or joints[1] < size[JOINTS] < shelf.sizes[CURRENT, JOINTS]:
             current, probation = cost, 0
             save(truss, values, shelf, CURRENT)
             if cost < best:
@@ -170,4 +186,11 @@ def anneal(
             probation = max(probation - 1, 0)
     restore(truss, values, shelf, BEST)
     arrange(structure, sketch)
+    idle = _idle_joint(truss, sketch) if structure.demands.stable else -1
+    while idle >= 0:
+        for j in range(size[JOINTS]):
+            disconnect(sketch, idle, j)
+        drop_bare_joints(sketch)
+        arrange(structure, sketch)
+        idle = _idle_joint(truss, sketch)
     return best

@@ -43,6 +43,7 @@ class Polisher:
         variables = self.shapes + len(self.leaders)
         self.large = variables > (_MOST_SQP_VARIABLES if given else _MOST_FREE_VARIABLES)
         self._given = given
+        self._most_steps = 400 if given else int(np.clip(3e6 / variables**2, 40, 400))  # a search has many to polish
         width = min(self.shapes, _MOST_FREE_VARIABLES) if self.large else variables
         limits = 4 * self.shapes * (2 + bool(len(space.obstacles)) + space.uncrossed) if width else 0
         self.sqp = empty_sqp(truss, len(demands.loads), width, min(limits, 10 * width))
@@ -84,9 +85,9 @@ class Polisher:
         """Optimise with every size continuous. Returns the weight, which for a catalogue is only a guide."""
         self.structure.frame.bars[CHOICE] = -1
         if not self.large:
-            weight, overload = self.solve(400, tolerance)
+            weight, overload = self.solve(self._most_steps, tolerance)
             if not self.discrete and overload > FEASIBLE and self.size(0).weight < np.inf:
-                weight, overload = self.solve(400, tolerance)
+                weight, overload = self.solve(self._most_steps, tolerance)
             if not self.discrete:
                 return self.keep(weight, overload).weight if overload <= FEASIBLE else self.size(0).weight
             return weight if overload < 1e-4 else np.inf

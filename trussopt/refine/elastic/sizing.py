@@ -155,6 +155,30 @@ def worst_buckling(truss: Truss, frame: Frame, demands: Demands, steps: int) -> 
 
 
 @kernel
+def _stiffen_against_deflection(truss: Truss, frame: Frame, demands: Demands, c: int, eager: float) -> None:
+    """After `worst_deflection`. By virtual work, each member's share of the deflection goes as 1 / area."""
+    bars, virtual = frame.bars, frame.shifts[len(demands.loads)]
+    displace(frame.skyline, frame.factors, virtual, truss.size[FREEDOMS])
+    for m in range(truss.size[MEMBERS]):
+        forces = frame.forces[c, m] * gather(frame.links, frame.ties, m, STRETCH, virtual) * bars[SPRING, m]
+        bars[GAIN, m] = eager * forces * bars[LENGTH, m] / (demands.stiffness * demands.deflection)
+    _stiffen(truss.size[MEMBERS], frame, demands)
+
+
+@kernel
+def _stiffen_against_buckling(members: int, frame: Frame, demands: Demands, c: int, worst: float, eager: float) -> None:
+    """After `worst_buckling`. A member's share of a mode's strain energy is taken to go as 1 / area too."""
+    bars = frame.bars
+    for k in range(MODES):
+        use = demands.global_factor * frame.ratios[c, k] if k else worst
+        if use > 1.0:
+            for m in range(members):
+                force = bars[SPRING, m] * gather(frame.links, frame.ties, m, STRETCH, frame.modes[c, k])
+                bars[GAIN, m] = eager * use * force * force * bars[LENGTH, m] / demands.stiffness
+            _stiffen(members, frame, demands)
+
+
+@kernel
 def lateral_overload(truss: Truss, frame: Frame, demands: Demands) -> float:
     total = 0.0
     for c in range(len(demands.loads) if demands.unbraced else 0):
@@ -178,12 +202,8 @@ def fit(
     Areas may shrink in the first `free_passes` analyses, and after that only grow. Unless `exact`, a change too
     small to matter to a search is not analysed again.
     """
-    members, bars, links, ties = truss.size[MEMBERS], frame.bars, frame.links, frame.ties
-    determinate, discrete, virtual = (
-        members == truss.size[FREEDOMS],
-        len(demands.catalogue) > 0,
-        frame.shifts[len(demands.loads)],
-    )
+    members, bars = truss.size[MEMBERS], frame.bars
+    determinate, discrete = members == truss.size[FREEDOMS], len(demands.catalogue) > 0
     weight = overload = limit = 0.0
     last = free_passes + (300 if exact else 5)
     for turn in range(last):
@@ -196,11 +216,7 @@ def fit(
         bent, c = worst_deflection(truss, frame, demands)
         overload, growth = _size_for_strength(members, frame, demands, upward, eager if exact else 1.0)
         if bent > (allowed if upward else 0.0 if exact else 0.75):
-            displace(frame.skyline, frame.factors, virtual, truss.size[FREEDOMS])
-            for m in range(members):
-                flexibility = frame.forces[c, m] * gather(links, ties, m, STRETCH, virtual) * bars[SPRING, m]
-                bars[GAIN, m] = eager * flexibility * bars[LENGTH, m] / (demands.stiffness * demands.deflection)
-            _stiffen(members, frame, demands)
+            _stiffen_against_deflection(truss, frame, demands, c, eager)
         before, weight = weight, total_weight(bars, members)
         if penalised(weight, overload) > ceiling * (1.0 if determinate or upward else 1.03):
             return np.inf, 0.0
@@ -213,13 +229,8 @@ def fit(
             continue
         if settled or not upward:
             bent, c = worst_buckling(truss, frame, demands, 28 if exact else 7)
-            for k in range(MODES if bent > allowed else 0):
-                use = bent if not k else demands.global_factor * frame.ratios[c, k]
-                for m in range(members if use > 1.0 else 0):
-                    energy = bars[SPRING, m] * gather(links, ties, m, STRETCH, frame.modes[c, k]) ** 2
-                    bars[GAIN, m] = eager * use * energy * bars[SPRING, m] * bars[LENGTH, m] / demands.stiffness
-                if use > 1.0:
-                    _stiffen(members, frame, demands)
+            if bent > allowed:
+                _stiffen_against_buckling(members, frame, demands, c, bent, eager)
             weight = total_weight(bars, members)
             if bent <= allowed:
                 weight *= max(bent, 1.0) if not discrete else 1.0
