@@ -236,7 +236,7 @@ def _draw_times(times: dict[str, Any], rows: list[Row]) -> None:
     for shift, (label, column) in zip((-0.2, 0.2), (("Python", 0), ("machine code", 1)), strict=True):
         stages.barh(np.arange(len(times)) + shift, [pair[column] or 0 for pair in times.values()], 0.4, label=label)
     stages.set(xscale="log", xlabel="seconds for one evaluation", yticks=range(len(times)), yticklabels=list(times))
-    stages.legend()
+    stages.legend(loc="lower right")
     names, evaluations, seconds, _ = zip(*rows, strict=True)
     counts.barh(names, evaluations)
     totals.barh(names, seconds)
@@ -267,8 +267,8 @@ def _draw_landscape() -> None:
         parts, count = ndimage.label(codes == code)
         for part in range(1, count + 1):
             if (depth := ndimage.distance_transform_edt(np.pad(parts == part, 1))[1:-1, 1:-1]).max() > 18:
-                signs = "".join("+" if code >> member & 1 else "−" for member in range(4))
-                axes.text(x.flat[depth.argmax()], y.flat[depth.argmax()], signs, ha="center", family="monospace")
+                signs = " ".join("+" if code >> member & 1 else "−" for member in range(4))
+                axes.text(x.flat[depth.argmax()], y.flat[depth.argmax()], signs, ha="center", backgroundcolor="#ffffffb0")
     design = stages.optimum.design
     for ends, sign in zip(design.members, STATE, strict=True):
         axes.plot(*design.joints[ends].T, "o-", color="tab:blue" if sign > 0 else "tab:red", markerfacecolor="white")
