@@ -268,7 +268,9 @@ def _draw_landscape() -> None:
         for part in range(1, count + 1):
             if (depth := ndimage.distance_transform_edt(np.pad(parts == part, 1))[1:-1, 1:-1]).max() > 18:
                 signs = " ".join("+" if code >> member & 1 else "−" for member in range(4))
-                axes.text(x.flat[depth.argmax()], y.flat[depth.argmax()], signs, ha="center", backgroundcolor="#ffffffb0")
+                axes.text(
+                    x.flat[depth.argmax()], y.flat[depth.argmax()], signs, ha="center", backgroundcolor="#ffffffb0"
+                )
     design = stages.optimum.design
     for ends, sign in zip(design.members, STATE, strict=True):
         axes.plot(*design.joints[ends].T, "o-", color="tab:blue" if sign > 0 else "tab:red", markerfacecolor="white")

@@ -127,6 +127,14 @@ def test_when_no_candidate_passes_the_search_answers_and_says_so():
     assert "none of the rules' candidates passed" in result.notes[0]
 
 
+@pytest.mark.parametrize(
+    "options", [{"rules": 5}, {"rules": "rof"}, {"proposers": 5}, {"rules": "two-pin", "proposers": ["search"]}]
+)
+def test_a_bad_choice_of_rules_or_proposers_gets_a_clear_error(options):
+    with pytest.raises(ProblemError, match=r"should be|shipped rule set|must be among"):
+        trussopt.optimize(two_pin(), **options)
+
+
 def test_a_saved_rule_set_gives_the_exact_bracket(tmp_path):
     bracket_rules().save(tmp_path / "bracket.json")
     result = trussopt.optimize(Family.from_dict(BRACKET).problem(reach=1.37), rules=tmp_path / "bracket.json")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 
 from ..model import ProblemError
 from ..model.errors import suggestion
@@ -15,11 +14,6 @@ from ..search.run import Proposer, Run
 
 # Each name's package, in the order that they run. Its module `proposer` has a class named `Proposer`.
 _PACKAGES = {"rules": "rules", "dsn": "dsn", "search": "search", "layout": "layouts"}
-_PACKAGES = {
-    name: home
-    for name, home in _PACKAGES.items()
-    if find_spec(f"trussopt.{home}") and find_spec(f"trussopt.{home}.proposer")
-}
 
 
 @dataclass(frozen=True)
@@ -55,9 +49,11 @@ def choose_proposers(task: Task, names: Iterable[str] | None, rules: object) -> 
             _Fallback(search_proposer.Proposer(alone=True), "none of the rules' candidates passed the checks"),
         ]
 
+    if not isinstance(names, Iterable | None):
+        raise ProblemError(f"proposers: should be a list of names, not {names!r}")
     wanted = list(_PACKAGES) if names is None else [names] if isinstance(names, str) else list(names)
     for name in wanted:
-        if name not in _PACKAGES:
+        if str(name) not in _PACKAGES:
             raise ProblemError(f"proposers: unknown proposer {name!r}; {suggestion(str(name), _PACKAGES)}")
     if rule_set is not None and "rules" not in wanted:
         raise ProblemError('proposers: a rule set was given, so "rules" must be among them')

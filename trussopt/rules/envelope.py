@@ -16,7 +16,7 @@ _TYPED = 2e-3  # features are of order one, and people round what they type
 
 
 class Envelope(Stored):
-    """Each feature has a range. Those that are not `free` are also tied to the free ones by a constant and a linear sum."""
+    """Each feature has a range. Those that are not `free` are also affine functions of the free ones."""
 
     names: tuple[str, ...]
     free: tuple[Index, ...]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import sympy
 from sympy import Expr, Symbol
 
-from ..compiler.emit import lambdified
+from ..compiler.emit import callback_source
 from ..compiler.program import Program
 from ..compiler.specialise import Specialised, coordinate, load
 from ..compiler.topology import Topology
@@ -46,14 +46,9 @@ class Reduced:
 def reduced_source(topology: Topology, placements: Sequence[Placement], name: str) -> str:
     reduced = Reduced(topology, placements)
     gradient = reduced.program.gradient(reduced.weight, reduced.variables)
-    inputs = [f"givens[{index}]" for index in range(len(reduced.givens))]
-    inputs += [f"variables[{index}]" for index in range(len(reduced.variables))]
-    outputs = ["weight", *(f"joints[{index}]" for index in range(len(reduced.joints)))]
-    outputs += [f"gradient[{index}]" for index in range(len(gradient))]
-    results = [reduced.weight, *reduced.joints, *gradient]
-    return (
-        lambdified(f"{name}_body", reduced.givens + reduced.variables, results, reduced.program)
-        + f"\n\ndef {name}(givens, variables, joints, gradient, _):\n"
-        + f"    {', '.join(outputs)} = {name}_body({', '.join(inputs)})\n"
-        + "    return weight\n"
-    )
+    inputs = {symbol: f"givens[{index}]" for index, symbol in enumerate(reduced.givens)}
+    inputs |= {symbol: f"variables[{index}]" for index, symbol in enumerate(reduced.variables)}
+    outputs = {f"joints[{index}]": value for index, value in enumerate(reduced.joints)}
+    outputs |= {f"gradient[{index}]": value for index, value in enumerate(gradient)}
+    arrays = "givens, variables, joints, gradient, _"
+    return callback_source(name, arrays, inputs, reduced.weight, outputs, reduced.program)
