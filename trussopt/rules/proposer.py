@@ -14,6 +14,7 @@ from .trials import Trials
 
 _SEEDS = "two-pin"
 _LEAST_SEEDED = 5  # joints; with fewer, the search needs no help
+_SEED_TRIALS = 3
 
 
 @dataclass
@@ -61,14 +62,14 @@ class Proposer:
 
     def propose(self, run: Run) -> Iterator[list[Candidate]]:
         run.notes += self._notes
-        trials = Trials(run.task, self._view, reducing=self.alone)
+        trials, seeding = Trials(run.task, self._view, reducing=self.alone), not self.alone and self.rules is None
         if self.alone:
             trials.warm(self._rules)
         for branch in self._branches:
-            for batch in trials.batches(branch):
+            for batch in trials.batches(branch, _SEED_TRIALS if seeding else None):
                 passed = run.passed
                 # A seed with fewer joints would change a level of the search that smaller budgets share.
-                if not self.alone and self.rules is None and len(batch[0].joints) != branch.max_joints:
+                if seeding and len(batch[0].joints) != branch.max_joints:
                     break
                 yield batch
                 if run.passed > passed:

@@ -40,11 +40,12 @@ class Trials:
             if not pattern.kernel and branch.mismatch(self.view) is None:
                 self._reduced(pattern, pattern.start(0, self.view))
 
-    def batches(self, branch: Branch) -> Iterator[list[Candidate]]:
+    def batches(self, branch: Branch, most: int | None = None) -> Iterator[list[Candidate]]:
         """The candidates of the task's leaf: all at once, or where they can be ranked, one by one from the best."""
         free = branch.envelope.free_of(self.view.features)
         near = branch.envelope.scaled(np.array(free))
-        starts = [(pattern := branch.patterns[number], pattern.nearest(near)) for number in branch.tree.leaf(free)]
+        leaf = branch.tree.leaf(free)[:most]  # the most useful come first
+        starts = [(pattern := branch.patterns[number], pattern.nearest(near)) for number in leaf]
         if not self.ranks_itself:
             yield [self.candidate(*start) for start in starts]
             return
