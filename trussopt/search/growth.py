@@ -36,6 +36,12 @@ def _distinct(walked: list[Walked | None]) -> list[Walked]:
     return kept
 
 
+def _walker_count(run: Run, joints: int) -> int:
+    """In Cerbone's model, most around ten joints: rival families have multiplied, and a walk is still cheap."""
+    count = max(20 - 3 * abs(joints - 10), 0) if run.task.is_plastic and run.effort >= 1 else 0
+    return round(max(count, len(_PARENT_RANKS)) * max(run.effort**0.5, 1.0))
+
+
 def grow(run: Run, walker: Walker) -> Iterator[list[Candidate]]:
     """Each level's best candidate, and its next ones for as long as `check` rejects them."""
     planned, earlier = levels(run.task), dict(run.best)
@@ -44,7 +50,7 @@ def grow(run: Run, walker: Walker) -> Iterator[list[Candidate]]:
     for joints in planned:
         if found := earlier.get(joints) or earlier.get(joints - 1):
             parents.insert(1, Candidate(found.design.joints, found.design.members, found.design.areas))
-        walkers = range(round(len(_PARENT_RANKS) * max(run.effort**0.5, 1.0)))
+        walkers = range(_walker_count(run, joints))
         walked = _distinct(run.map(partial(_walk, walker, run, joints, parents), walkers))
         for _, candidate in walked[:3]:
             passed = run.passed

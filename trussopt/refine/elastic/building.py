@@ -202,7 +202,6 @@ def design_of(task: Task, structure: Structure) -> Design:
     truss, bars = structure.truss, structure.frame.bars
     points, count = truss.points[: truss.size[JOINTS]], truss.size[MEMBERS]
     areas, sections = bars[AREA, :count] * area_unit(task), None
-    areas = areas.clip(min=structure.demands.least_share * areas.max())  # a solver's bound lags one step behind
     if task.problem.sections.discrete:
         _, names, stated = _sections(task)
         choices = bars[CHOICE, :count].astype(int)

@@ -86,11 +86,14 @@ class Polisher:
         self.structure.frame.bars[CHOICE] = -1
         if not self.large:
             weight, overload = self.solve(self._most_steps, tolerance)
-            if not self.discrete and overload > FEASIBLE and self.size(0).weight < np.inf:
+            if self.discrete:
+                return weight if overload < 1e-4 else np.inf
+            if overload > FEASIBLE and self.size(0).weight < np.inf:
                 weight, overload = self.solve(self._most_steps, tolerance)
-            if not self.discrete:
-                return self.keep(weight, overload).weight if overload <= FEASIBLE else self.size(0).weight
-            return weight if overload < 1e-4 else np.inf
+            # The solver's least area follows the largest one step behind.
+            areas = self.structure.frame.bars[AREA, : self.members]
+            starved = areas.min() < 0.99995 * self.structure.demands.least_share * areas.max()
+            return (self.size(0) if starved or overload > FEASIBLE else self.keep(weight, overload)).weight
         if self._given:
             optimise_large(self.structure, round(40 * effort**0.5 / (4 if self.discrete else 1)), self.stop)
         return np.inf if self.discrete else self.size(0).weight
