@@ -14,6 +14,7 @@ from trussopt.dsn.policy import Policy, RandomPolicy
 from trussopt.dsn.problems import random_problem
 from trussopt.dsn.proposer import candidates
 from trussopt.dsn.runtime import shipped
+from trussopt.refine.candidate import Candidate
 from trussopt.refine.elastic.free import Annealer
 from trussopt.search import walkers
 from trussopt.search.loop import refine, run_proposers
@@ -25,6 +26,7 @@ from .problems import case, names
 
 UNSEEN = 3  # a seed of random problems that training did not use
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "network-race.png"
+COLOURS = "#d55e00", "#7b8794", "#0072b2", "#009e73"
 Curve = np.ndarray  # (points, 3): refinements, CPU seconds, and the least checked weight by then
 
 
@@ -50,13 +52,14 @@ def _least(run: Run) -> float:
     return run.lightest.verdict.weight if run.lightest else np.inf
 
 
-def rollout_curve(problem: Problem, policy: Policy, count: int) -> Curve:
-    """Rollouts at the full budget, each refined and checked."""
+def rollout_curve(problem: Problem, policy: Policy, count: int, joints_only: bool = False) -> Curve:
+    """Rollouts at the full budget, each refined and checked. Given `joints_only`, refining picks the members."""
     run, scene, start, points = _run(problem), scene_of(problem), time.process_time(), []
     while len(points) < count:
         numbers = range(len(points), min(len(points) + max(min(len(points), 8), 1), count))
         for candidate in candidates(policy, scene, problem.max_joints, numbers, 0):
-            run.offer(refine(run, candidate), "dsn")
+            bare = Candidate(candidate.joints, candidate.members[:0])
+            run.offer(refine(run, bare if joints_only else candidate), "dsn")
             points.append((len(points) + 1, time.process_time() - start, _least(run)))
     return np.array(points)
 
@@ -84,6 +87,8 @@ def race(problems: list[Problem], rollouts: int, efforts: Sequence[float]) -> di
         "random steps": np.array([rollout_curve(problem, RandomPolicy(), 8 * rollouts) for problem in problems]),
         "search": np.array([search_curve(problem, efforts) for problem in problems]),
     }
+    if not scene_of(problems[0]).task.is_plastic:  # there, random steps are only joints already
+        curves["random joints"] = np.array([rollout_curve(one, RandomPolicy(), 8 * rollouts, True) for one in problems])
     best = np.min([curve[..., 2].min(1) for curve in curves.values()], axis=0)
     for curve in curves.values():
         curve[..., 2] = curve[..., 2] / best[:, None] - 1
@@ -101,14 +106,15 @@ def plot(races: dict[str, dict[str, Curve]]) -> None:
     figure = Figure(figsize=(9, 3.2 * len(races)), layout="constrained")
     for row, (title, curves) in zip(figure.subplots(len(races), 2, sharey="row"), races.items(), strict=True):
         for column, (ax, label) in enumerate(zip(row, ("refinements", "CPU seconds"), strict=True)):
-            for (name, curve), colour in zip(curves.items(), ("#d55e00", "#7b8794", "#0072b2"), strict=True):
+            for (name, curve), colour in zip(curves.items(), COLOURS, strict=False):
                 ax.plot(curve[:, column], 100 * curve[:, 2], "o-" if name == "search" else "-", c=colour, label=name)
             ax.set(xscale="log", xlabel=label, title=title)
             ax.set_yscale("symlog", linthresh=1)
+            ax.set_yticks([0, 0.5, 1, 2, 5, 10, 20, 50, 100][: 6 if row[0].dataLim.y1 < 10 else None])
             ax.yaxis.set_major_formatter("{x:g}%")
             ax.grid(alpha=0.3)
         row[0].set(ylabel="median weight over the lightest found", ylim=(-0.1, None))
-        row[0].legend()
+        row[0].legend(loc="upper right" if len(curves) == 3 else "lower left", fontsize=9)
     figure.savefig(PLOT, dpi=110)
 
 
@@ -153,12 +159,13 @@ def main(quick: bool) -> None:
         "stress limits": race(plastic, 32, (0.15, 0.4, 1.0)),
         "steel tubes that buckle": race(steel, 6, (0.005, 0.03, 0.15)),
     }
+    rivals = "DSN", "random steps", "random joints", "search"
     rows = [
-        [title, f"{excess:.1%}", *(_reaching(curve, excess) for curve in curves.values())]
+        [title, f"{excess:.1%}", *(_reaching(curves[name], excess) if name in curves else "" for name in rivals)]
         for (title, curves), excesses in zip(races.items(), ((0.02, 0.01, 0.005), (0.1, 0.05, 0.02)), strict=True)
         for excess in excesses
     ]
-    table(["problems", "within", "DSN", "random steps", "search"], rows)
+    table(["problems", "within", *rivals], rows)
     if not quick:
         plot(races)
 

@@ -18,6 +18,7 @@ from .runtime import shipped
 from .scene import MAX_JOINTS, Scene, unsuited
 
 _MOST_ADDED = 8  # joints; the network has seen designs with up to 7
+_MOST_SEEN = 12  # joints in a design that it learned from; beside the search it goes no further
 _BATCH = 8
 _HOTTEST = 1.5
 _ALONE, _BESIDE = 16, 2  # rollouts for each number of joints, at normal effort
@@ -65,9 +66,10 @@ class Proposer:
 
     def _levels(self, scene: Scene) -> range:
         given, last = len(scene.given), levels(scene.task).stop - 1
-        first = max(given, 2) if self.alone else given + 1
+        if not self.alone:
+            return range(given + 1, min(last, given + _MOST_ADDED, _MOST_SEEN) + 1)
         # With more supports than the budget has joints, a rollout may still leave some of them unused.
-        return range(first, min(max(last, first * self.alone), given + _MOST_ADDED, MAX_JOINTS) + 1)
+        return range(max(given, 2), min(max(last, given), given + _MOST_ADDED, MAX_JOINTS) + 1)
 
     def _offer(self, run: Run, joints: int, refined: list[list[Design]]) -> float:
         """Have the lightest checked, and the next for as long as `check` rejects them. Returns the weight.

@@ -23,7 +23,7 @@ from ..search.run import EFFORTS, Run
 from .scene import Scene, corners_of
 
 _NEIGHBOURS = 4
-_SEARCHED = 8  # one problem in this many is searched as well, which brings in new topologies; half as many in steel
+_SEARCHED = 8  # one problem in this many is searched too, for new topologies; half as many in steel
 _BORROWING_EFFORT = 0.5
 _LEAST_SAVING = 0.002  # a joint that saves less could be almost anywhere
 _ROUND = 25  # problems that borrow from the same earlier ones
