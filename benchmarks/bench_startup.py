@@ -18,7 +18,7 @@ def _row(folder: Path, name: str | None) -> list[str]:
     if name:
         (folder / arguments[1]).write_text(json.dumps(case(name).document))
     environment = os.environ | {
-        "TRUSSOPT_CACHE": str(folder / "cache"),
+        "TRUSSOPT_CACHE": str(folder / f"cache of {name}"),
         "PYTHONPATH": str(Path(trussopt.__file__).parents[1]),
     }
 
@@ -31,5 +31,5 @@ def _row(folder: Path, name: str | None) -> list[str]:
 
 def main(quick: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        names = [None] if quick else [None, "bisector", "bar10_case1"]
+        names = [None] if quick else [None, "bisector", "bar10_case1", "free_sundial_7"]
         table(["Command", "First run", "Later runs"], (_row(Path(folder), name) for name in names))

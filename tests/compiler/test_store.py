@@ -105,3 +105,18 @@ def test_reader_never_sees_part_of_an_entry(cache):
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(write_and_read, range(100))) <= set(versions)
+
+
+def test_a_caller_links_to_a_callee_that_another_process_compiled(cache, fresh_pythons):
+    code = (
+        f"import sys; sys.path.insert(0, {str(cache.parent)!r}); from trussopt.compiler import jit;"
+        "jit._LARGEST_INLINED = 0; from tiny import callee, caller; answer = caller.answer(21.0);"
+        "print(answer, *(result.fndesc.llvm_func_name for result in callee.scaled.overloads.values()))"
+    )
+    outputs = set()
+    for seed in "123":
+        for entry in cache.glob("scaled-*"):
+            entry.unlink()
+        outputs.update(fresh_pythons(code, {"PYTHONHASHSEED": seed}))
+    assert len(outputs) == 1
+    assert outputs.pop().startswith("42.0 _ZN")

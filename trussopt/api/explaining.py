@@ -45,6 +45,9 @@ def _thin_sections(problem: Problem, design: Design | None) -> Iterator[str]:
 
 def _slivers(problem: Problem, design: Design) -> Iterator[str]:
     radii, lengths = sizes_of(problem, design).radius, design.lengths
+    for member in np.flatnonzero(lengths < 4 * radii)[:1]:
+        yield f"member {member} is less than twice as long as it is wide; set limits.min_length"
+        return
     ends = design.members.ravel()
     order = ends.argsort(kind="stable")
     outward = (design.joints[design.members[:, ::-1].ravel()] - design.joints[ends]) / lengths.repeat(2)[:, None]

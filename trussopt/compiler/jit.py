@@ -23,7 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # These flags allow vectorised sums, but keep NaN and infinity meaningful.
 _ARITHMETIC: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
-_LARGEST_INLINED = 400  # LLVM instructions
+_LARGEST_INLINED = 200  # LLVM instructions
 _POINTERS = 5
 _SIGNATURE = (types.CPointer(types.float64),) * _POINTERS, types.float64
 
@@ -31,9 +31,18 @@ _SIGNATURE = (types.CPointer(types.float64),) * _POINTERS, types.float64
 compile_listeners: list[Callable[[], None]] = []
 
 
+class _Flags(compiler.Flags):
+    __slots__ = ()
+
+    def get_mangle_string(self) -> str:
+        return "kernel"
+
+
 class _Pipeline(compiler.Compiler):
+    """Gives a kernel's symbol the same name in every process. Numba's has a counter, and a set in hash order."""
+
     def define_pipelines(self) -> Any:
-        self.state.func_id.unique_id = 0  # so that a kernel's symbol has the same name in every process
+        self.state.func_id.unique_id, self.state.flags.__class__ = 0, _Flags
         return super().define_pipelines()
 
 
@@ -60,10 +69,13 @@ class _Cache(caching.NullCache):
             return None
         rtsys.initialize(target_context)
         callees, separate, payload = pickle.loads(content)
-        for (module, name), signature in callees:
-            getattr(import_module(module), name).compile(signature)
+        for (module, name), signature, symbol in callees:
+            callee = getattr(import_module(module), name)
+            callee.compile(signature)
+            if callee.overloads[signature].fndesc.llvm_func_name != symbol:
+                return None  # LLVM would abort the process on a missing symbol
         result = compiler.CompileResult._rebuild(target_context, *payload)
-        self._hand_on(result.library, sig, callees, separate)
+        self._hand_on(result, sig, callees, separate)
         return result
 
     def save_overload(self, sig: Any, cres: Any) -> None:
@@ -73,10 +85,11 @@ class _Cache(caching.NullCache):
         separate = sum(1 for block in body.blocks for _ in block.instructions) > _LARGEST_INLINED
         separate = separate and hasattr(sys.modules.get(self._home[0]), self._home[1])
         store.write(self._key(sig, cres.target_context), serialize.dumps((callees, separate, cres._reduce())))
-        self._hand_on(library, sig, callees, separate)
+        self._hand_on(cres, sig, callees, separate)
 
-    def _hand_on(self, library: Any, signature: Any, callees: list[Any], separate: bool) -> None:
-        library.callees = [(self._home, signature)] if separate else callees
+    def _hand_on(self, result: Any, signature: Any, callees: list[Any], separate: bool) -> None:
+        library = result.library
+        library.callees = [(self._home, signature, result.fndesc.llvm_func_name)] if separate else callees
         if separate:
             library._shared_module = binding.parse_assembly(str(library.codegen._create_empty_module("empty")))
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from subprocess import Popen
 from typing import Literal, Protocol, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..mechanics import check
 from ..model import Design, Verdict
 from ..model.arrays import Ints
 from ..model.jobs import cores
+from ..refine.ahead import compile_ahead
 from ..refine.candidate import Candidate
 from ..refine.task import Task
 
@@ -70,6 +72,7 @@ class Run:
         self._deadline = np.inf if time_limit is None else time.monotonic() + time_limit
         self._progress, self._stage = progress, ""
         self._pool: ThreadPoolExecutor | None = None
+        self._compiler: Popen[bytes] | None = None
 
     @property
     def stopped(self) -> bool:
@@ -86,6 +89,8 @@ class Run:
             self._progress(Progress(stage, done, self.lightest.verdict.weight if self.lightest else None))
 
     def announce_compiling(self) -> None:
+        if hasattr(self, "task"):
+            self._compiler = self._compiler or compile_ahead(self.task)
         if self._progress and self._stage != "compiling":
             self._stage = "compiling"
             self._progress(Progress("compiling", 0.0, None))
@@ -115,6 +120,9 @@ class Run:
         cut_short, self.stop[0] = bool(self.stop[0]), 1
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
+        if self._compiler:
+            self._compiler.kill()
+            self._compiler.wait()
         return cut_short
 
     def offer(self, designs: Iterable[Design], proposer: str) -> Found | None:

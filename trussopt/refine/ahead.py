@@ -1,0 +1,58 @@
+"""Numba compiles on one core. So on a first run, a second process fills the cache with the kernels needed last."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from ..model import Problem
+from ..model.jobs import cores
+from .chance import generator
+from .task import Task
+
+_started: set[bool] = set()
+
+
+def compile_ahead(task: Task) -> "subprocess.Popen[bytes] | None":
+    """Start that process, once for each engine. The answer never depends on it."""
+    # Inside a CAD program, sys.executable may be that program.
+    if task.is_plastic in _started or cores() < 2 or "python" not in Path(sys.executable or "").name.lower():
+        return None
+    _started.add(task.is_plastic)
+    command = [sys.executable, "-P", "-m", __name__, "plastic" if task.is_plastic else "elastic"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    try:
+        return subprocess.Popen(
+            command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+    except OSError:
+        return None
+
+
+def _solve_a_strut(engine: str) -> None:
+    strut = Problem(
+        material={"tension": 1},
+        supports=[{"joint": 0}, {"joint": 1, "fix": "x"}],
+        loads=[{"joint": 1, "force": [0, -1]}],
+        sections={} if engine == "plastic" else {"areas": [2]},
+        truss={"joints": [[0, 0], [0, 1]], "members": [[0, 1]]},
+    )
+    task = Task(strut)
+    if engine == "plastic":
+        from .plastic.solver import given_bench, solve_given
+
+        solve_given(task, given_bench(task), 0)
+    else:
+        from .elastic.building import given_structure
+        from .elastic.polisher import Polisher
+
+        polisher = Polisher(given_structure(task), True, generator(0), np.zeros(1, np.int64))
+        polisher.solve()
+        polisher.reselect(1, 0.0)
+        polisher.size(0)
+
+
+if __name__ == "__main__":
+    _solve_a_strut(sys.argv[1])
