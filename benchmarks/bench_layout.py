@@ -108,6 +108,7 @@ def by_layopt(problem, divisions):
 
 
 def grid_row(name, problem, divisions):
+    trussopt.layout(problem, divisions)  # each dimension and number of combinations compiles once
     seconds, ours = timed(lambda: trussopt.layout(problem, divisions), 1.0)
     rivals = [timed(lambda: member_adding(problem, divisions, solver), 0.0) for solver in (by_clarabel, by_highs)]  # noqa: B023
     rivals.append(by_layopt(problem, divisions))
