@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..model.arrays import Floats, Ints
-from ..model.geometry import nearest_joints
+from ..model.geometry import holds, nearest_joints
 from .truss import JOINTS, VARIABLES, Truss
 
 if TYPE_CHECKING:
@@ -45,15 +45,19 @@ def symmetrised(task: "Task", points: Floats, members: Ints, mirrors: Mirrors) -
     for axis, about in mirrors.items():
         flip, offset = np.where(np.arange(3) == axis, -1.0, 1.0), np.eye(3)[axis] * 2 * about
         twins, gaps = nearest_joints(points * flip + offset, points)
+        side = 1.0
         if gaps.max() > 1e-7:
+            joints, problem = task.unscaled(points), task.problem
+            held = np.any([holds(support, joints, problem.tolerance) for support in problem.supports], 0)
+            side = -1.0 if np.sign(points[held, axis] - about).sum() > 0 else 1.0  # the one with more supports stays
             points = points.copy()
             points[fixed:, axis] = np.where(abs(points[fixed:, axis] - about) < 0.02, about, points[fixed:, axis])
-            kept = (np.arange(len(points)) < fixed) | (points[:, axis] <= about)
+            kept = (np.arange(len(points)) < fixed) | (side * (points[:, axis] - about) <= 0)
             whole = kept[members].all(1)
             members, sources, points = (kept.cumsum() - 1)[members[whole]], sources[whole], points[kept]
-            points = np.vstack([points, points[fixed:][points[fixed:, axis] < about] * flip + offset])
+            points = np.vstack([points, points[fixed:][points[fixed:, axis] != about] * flip + offset])
             twins = nearest_joints(points * flip + offset, points)[0]
-        near_side = points[members, axis].sum(1) <= 2 * about + 1e-7
+        near_side = side * (points[members, axis].sum(1) - 2 * about) <= 1e-7
         members, sources = np.vstack([members[near_side], twins[members[near_side]]]), np.tile(sources[near_side], 2)
     first = np.sort(np.unique(members.min(1) * len(points) + members.max(1), return_index=True)[1])
     first = first[members[first, 0] != members[first, 1]]

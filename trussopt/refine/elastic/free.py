@@ -65,6 +65,8 @@ class Annealer:
     def polish(self, thoroughness: float) -> State:
         """Leave the local optimum in the structure."""
         structure = self.structure
+        if not structure.truss.size[MEMBERS]:
+            return State(np.inf, np.inf, structure.truss.points, structure.truss.room, structure.frame.bars)
         arrange(structure, self.sketch)
         count = structure.truss.size[JOINTS]
         flips = self.sketch.mirrors[:, 0] < 0

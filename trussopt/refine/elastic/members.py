@@ -13,6 +13,7 @@ from ...model.arrays import Floats
 from .demands import EN1993, EULER, STRENGTH, Demands
 from .stiffness import AREA, CHOICE, CRUSHING, IMPERFECTION, INERTIA, LENGTH, LENGTH_FACTOR, RADIUS, TENSION, WEIGHT
 
+NOISE = 1e-13  # added to compression: in a hair-thin strut, another analysis's rounding is a share of the force
 PASS = 1.0 + 1e-8  # the largest share of a limit that passes
 
 
@@ -44,7 +45,7 @@ def envelope(forces: Floats, demands: Demands, member: int) -> tuple[float, floa
             allowed = min(
                 allowed, demands.slender_compression if forces[c, member] < -1e-10 else demands.slender_tension
             )
-    return pull / demands.reliance, push / demands.reliance, allowed
+    return pull / demands.reliance, (push + NOISE if push else 0.0) / demands.reliance, allowed
 
 
 @kernel

@@ -16,7 +16,7 @@ from ..qp import fill
 from ..truss import FREEDOMS, JOINTS, MEMBERS, VARIABLES, Truss, add_slope
 from ..vectors import dot, plus, put, row, times
 from .demands import DEFLECTION, GRAVITY, STRENGTH, Demands
-from .members import column, envelope, euler_per_inertia
+from .members import NOISE, column, envelope, euler_per_inertia
 from .modes import find_lateral_modes, find_modes
 from .stiffness import (
     AREA,
@@ -99,7 +99,7 @@ def respond(truss: Truss, frame: Frame, demands: Demands, responses: Responses) 
             for kind in range((3 if demands.code else 2) if demands.combinations[c, STRENGTH] else 0):
                 r = c * block + 3 * m + kind
                 scales[r] = demands.reliance * resisted[kind]
-                values[r] = (-frame.forces[c, m] if kind else frame.forces[c, m]) - scales[r]
+                values[r] = (NOISE - frame.forces[c, m] if kind else frame.forces[c, m]) - scales[r]
         allowed = envelope(frame.forces, demands, m)[2]
         if allowed < np.inf:
             values[combinations * block + m] = math.log(
