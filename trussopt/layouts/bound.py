@@ -22,7 +22,7 @@ LEAVES_OUT = (
 _CELLS = {2: 1000, 3: 500}  # in the last mesh, for one combination
 _GROWTH = 1.6  # of the cells, from one mesh to the next
 _MOST_TRIED = 4  # combinations
-_ROUNDING = 1e-5  # covers the tolerances that `check` allows on positions and stresses
+_ROUNDING = 2e-6  # covers the tolerance that `check` allows on stresses
 _ENDLESS = 1e7  # a normalised volume that only a motion with no strain can reach
 
 
@@ -31,9 +31,12 @@ def lower_bound(problem: Problem | Mapping[str, Any]) -> float:
     problem = as_problem(problem)
     if not problem.loading.forces.any():
         return 0.0
-    volume = _for_strength(problem)
+    domain = Domain(problem)
+    volume = _for_strength(domain)
     volume = max(volume, _for_deflection(problem, volume))
-    return volume * (problem.material.density or 1.0) * (1 - _ROUNDING)
+    # A joint may miss its load and its support by the tolerance, which shortens the span.
+    shortening = 4 * problem.tolerance / domain.length
+    return volume * (problem.material.density or 1.0) * (1 - _ROUNDING - shortening)
 
 
 def _factored(problem: Problem) -> Floats:
@@ -53,9 +56,10 @@ def _refined(domain: Domain, demand: Demand, field: Field) -> Field:
     return field
 
 
-def _for_strength(problem: Problem) -> float:
+def _for_strength(domain: Domain) -> float:
     """The combination that needs the most, together with the one that adds the most to it."""
-    domain, limits, strength = Domain(problem), stress_limits(problem), problem.loading.strength
+    problem = domain.problem
+    limits, strength = stress_limits(problem), problem.loading.strength
     forces, stress = _factored(problem)[strength], min(limits)
     force = float(np.linalg.norm(forces, axis=2).sum(1).max()) or 1.0
     gravity = problem.loading.gravity[strength] * (problem.material.density or 0.0) * domain.length / stress

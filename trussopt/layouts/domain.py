@@ -1,14 +1,14 @@
 """The first mesh of the lower bound: it covers the region and follows the supports, in normalised lengths."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
 
 from ..model import Problem
 from ..model.arrays import Flags, Floats
-from ..model.geometry import allowed_area, nearest_on_support, solid_boxes
+from ..model.geometry import allowed_area, inside, nearest_on_support, solid_boxes
 from .mesh import Mesh, box_planes, segment_planes
 
 # By dimension. Past these, more shapes would cost too many cells; a mesh that ignores them gives a weaker bound.
@@ -26,15 +26,17 @@ class Domain:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, loads = problem, problem.loading.points
-        near = [
-            [problem.point_of(support)] if support.joint is not None else nearest_on_support(support, loads)
-            for support in problem.supports
-        ]
-        anchors = np.vstack([loads, *near, *([problem.truss.joints] if problem.truss else [])])
+        anchors = np.vstack([loads, *([problem.truss.joints] if problem.truss else [])])
+        for support in (one for one in problem.supports if one.joint is None):
+            anchors = np.vstack([anchors, nearest_on_support(support, loads)])
+            anchors = np.array([anchors.min(0), anchors.max(0)])
         self.origin = (anchors.min(0) + anchors.max(0)) / 2
         self.length = max(float(np.ptp(anchors, axis=0).max()), 100 * problem.tolerance)
         self.near = min(1.5 * problem.tolerance / self.length, 1e-4)
         self.mesh = self._graded(self.scaled(anchors))
+        self._moving = self._moving_loads()
+        # A load outside the region can only rest on a support, and a moving one is held where it may be.
+        self.working: Flags = inside(problem.region, loads, loads, problem.tolerance) & ~self._moving
         self.sites = list(self._sites())
         if len(self.sites) > _MOST_SITES[problem.dim]:
             self.sites = self._merged_sites()
@@ -82,11 +84,11 @@ class Domain:
         region, mesh = self.problem.region, self.mesh
         mesh.conform(box_planes(*self._box))
         mesh.keep(self._inside(self._box))
-        if self.problem.dim == 3:
-            for number, box in enumerate(self.scaled(solid_boxes(region))):
-                if number < _MOST_BOXES:
-                    mesh.conform(box_planes(*box))
-                mesh.keep(~self._inside(box))
+        if self.problem.dim == 3 and region.keep_out:
+            boxes = self.scaled(solid_boxes(region))
+            for box in boxes[:_MOST_BOXES]:
+                mesh.conform(box_planes(*box))
+            mesh.keep(self._with_slits(~np.any([self._inside(box) for box in boxes], axis=0)))
         elif region.polygon or region.keep_out:
             import shapely
 
@@ -98,13 +100,25 @@ class Domain:
             cells = shapely.polygons(mesh.corners)
             cores = shapely.buffer(cells, -2 * self.near)
             shapely.prepare(area)
-            mesh.keep(shapely.intersects(area, np.where(shapely.is_empty(cores), cells, cores)))
+            mesh.keep(self._with_slits(shapely.intersects(area, np.where(shapely.is_empty(cores), cells, cores))))
+
+    def _with_slits(self, kept: Flags) -> Flags:
+        """And the cells beside any gap that is too narrow for a cell, since a member still fits through it."""
+        problem, cells = self.problem, self.mesh.cells
+        for size in range(problem.dim, 1, -1):
+            faces = np.sort(cells[:, list(combinations(range(problem.dim + 1), size))])
+            numbers = np.unique(faces.reshape(-1, size), axis=0, return_inverse=True)[1].reshape(len(cells), -1)
+            lost = ~np.isin(numbers, numbers[kept])
+            middles = self.mesh.points[faces[lost]].mean(1) * self.length + self.origin
+            lost[lost] = inside(problem.region, middles, middles, 3 * self.near * self.length)
+            kept = kept | lost.any(1)
+        return kept
 
     def _inside(self, box: Floats) -> Flags:
         corners = self.mesh.corners
         return np.asarray((abs(corners - corners.clip(*box)) <= 2 * self.near).all((1, 2)))
 
-    def reach(self, joint: int) -> Floats:
+    def _reach(self, joint: int) -> Floats:
         """(2, dim): the box within which a given joint may move."""
         truss = self.problem.truss
         assert truss
@@ -115,20 +129,25 @@ class Domain:
                 box[:, "xyz".index(move.axis)] = bounds if joint in move.joints else 2 * move.about - bounds[::-1]
         return self.rim if joint in truss.movable else self.scaled(box)
 
+    def _moving_loads(self) -> Flags:
+        truss = self.problem.truss
+        moving = [*truss.movable, *(j for move in truss.moves for j in move.joints + move.mirrored)] if truss else []
+        return np.isin(self.problem.loading.joints, moving)
+
     def _sites(self) -> Iterator[tuple[Floats, Floats]]:
         problem, loading = self.problem, self.problem.loading
         for support in problem.supports:
             if support.joint is not None:
-                planes = box_planes(*self.reach(support.joint))
+                planes = box_planes(*self._reach(support.joint))
             elif support.along:
                 planes = segment_planes(*self.scaled(support.along))
             else:
                 planes = box_planes(*self.scaled(support.within or (support.at, support.at)))
             yield planes, np.array(support.directions(problem.dim))
         # A load that follows its joint could be anywhere in the joint's reach, so it is allowed no work there.
-        for joint, force in zip(loading.joints.tolist(), loading.forces, strict=True):
-            if joint >= 0 and force.any() and np.ptp(box := self.reach(joint), axis=0).any():
-                yield box_planes(*box), force[None] / np.linalg.norm(force)
+        for joint, force in zip(loading.joints[self._moving].tolist(), loading.forces[self._moving], strict=True):
+            if force.any():
+                yield box_planes(*self._reach(joint)), force[None] / np.linalg.norm(force)
 
     def _merged_sites(self) -> list[tuple[Floats, Floats]]:
         """One box around them all, held in every direction."""

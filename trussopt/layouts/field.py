@@ -70,7 +70,7 @@ class Elements:
         shares = barycentric(corners[homes], slopes[homes], places)[back]
         rows = np.arange(len(back) * dim).reshape(-1, 1, 1, dim)
         columns = nodes[homes[back]][..., None] * dim + np.arange(dim)
-        products = (shares[:, :, None] * shares[:, None])[..., None]
+        products = (shares[:, :, None] * shares[:, None] * domain.working[:, None, None])[..., None]
         self.at_loads = _matrix(products, rows, columns, rows.size, len(keys) * dim) @ self.spread
 
 
@@ -95,16 +95,16 @@ def best_field(elements: Elements, demand: Demand) -> Field:
     """Whatever the solver returns is measured afresh and scaled, so its accuracy cannot make the bound untrue."""
     dim, count, basis = elements.dim, len(demand.forces), _basis(elements.dim)
     work = (demand.forces.reshape(count, -1) @ elements.at_loads).ravel()
-    if not work.any():
-        return Field(0.0, 0.0, np.zeros(len(elements.cells)))
     # A member may be in either state under each combination.
     states = np.array(list(product((demand.tension, -demand.compression), repeat=count)))
     strains = sparse.kron(states, elements.strains, "csr")
     lifts = [gravity * elements.spread[dim - 1 :: dim] for gravity in demand.gravity] if demand.gravity.any() else []
     identity = np.tile(np.trace(basis, axis1=1, axis2=2), strains.shape[0] // len(basis))
-    solution = _solve(work, strains, identity, lifts, dim)
+    solution = _solve(work / abs(work).sum(), strains, identity, lifts, dim) if work.any() else None
+    if solution is None or not np.isfinite(solution.x).all():
+        return Field(0.0, 0.0, np.zeros(len(elements.cells)))
 
-    field = np.nan_to_num(np.array(solution.x)[: len(work)])
+    field = np.array(solution.x)[: len(work)]
     parts = (strains @ field).reshape(len(states), *elements.cells.shape, len(basis))
     largest = float(np.linalg.eigvalsh(np.tensordot(parts, basis, 1)).max())
     lift = sum(
@@ -116,7 +116,10 @@ def best_field(elements: Elements, demand: Demand) -> Field:
 
 
 def _solve(work: Floats, strains: Any, identity: Floats, lifts: list[Any], dim: int) -> Any:
-    """With self-weight, one more variable for each combination bounds its lift, and the strains make room for it."""
+    """Clarabel's last point, whatever its status, or None if it panics. If there is no optimum, that is a free motion.
+
+    With self-weight, one more variable for each combination bounds its lift, and the strains make room for it.
+    """
     cone = clarabel.SecondOrderConeT(3) if dim == 2 else clarabel.PSDTriangleConeT(3)
     cones, matrix = [cone] * (len(identity) // (3 * dim - 3)), strains
     if lifts:
@@ -130,14 +133,20 @@ def _solve(work: Floats, strains: Any, identity: Floats, lifts: list[Any], dim: 
     settings.tol_gap_abs, settings.tol_gap_rel, settings.tol_feas = 1e-9, _TOLERANCE, 1e-5
     settings.iterative_refinement_enable = settings.chordal_decomposition_enable = False
     height, width = matrix.shape
-    return clarabel.DefaultSolver(
+    solver = clarabel.DefaultSolver(
         sparse.csc_matrix((width, width)),
         np.pad(-work, (0, width - len(work))),
         sparse.csc_matrix(matrix),
         np.pad(identity, (0, height - len(identity))),
         cones,
         settings,
-    ).solve()
+    )
+    try:
+        return solver.solve()
+    except BaseException as error:  # a Rust panic is no Exception, and its class cannot be imported
+        if type(error).__name__ != "PanicException":
+            raise
+        return None
 
 
 def _losses(elements: Elements, strains: Floats, volumes: Floats) -> Floats:
