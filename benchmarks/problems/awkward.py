@@ -30,6 +30,12 @@ _LIMITS = (
     {"crossings": True},
     {"stable": False, "global_buckling": False},
 )
+_LENGTHS = "at along within region symmetry bounds diameter wall deflection min_length max_length"
+_POWERS_OF_LENGTH = (
+    dict.fromkeys(_LENGTHS.split(), 1)
+    | dict.fromkeys(("areas", "min_area", "max_area"), 2)
+    | {"material": -2, "density": -3, "per_length": -1}
+)
 
 
 def _pick(rng: Generator, *options: Any) -> Any:
@@ -53,10 +59,29 @@ def _steel(rng: Generator, document: dict[str, Any], dim: int) -> None:
 def _region(rng: Generator, dim: int) -> dict[str, Any]:
     box = {"box": [[0] * dim, [4] * dim]}
     if dim == 3:
-        return _pick(rng, {}, box)
+        return _pick(rng, {}, box, box | {"keep_out": [[[1.2, 1.2, 0], [1.8, 2.8, 2.5]]]})
     notched = {"polygon": [[0, 0], [4, 0], [4, 4], [3, 4], [2.5, 2.2], [2, 4], [0, 4]]}
     hole = {"keep_out": [[[1.2, 0], [1.8, 0], [1.8, 1.5], [1.2, 1.5]]]}
     return _pick(rng, {}, box, box, notched, hole, box | hole)
+
+
+def _give_a_truss(rng: Generator, document: dict[str, Any], points: list[list[float]]) -> None:
+    dim = len(points[0])
+    kept = _pick(rng, dim, dim, dim + 1)
+    members = [(a, b) for a, b in combinations(range(len(points)), 2) if b >= dim and a >= b - kept]
+    truss = document["truss"] = {"joints": points, "members": members, "movable": _pick(rng, [], [dim], [dim, dim + 1])}
+    truss |= {"groups": [{"members": [0, 1], "length_factor": _pick(rng, 1, 0.7)}]} if rng.random() < 0.2 else {}
+    truss |= {"moves": [{"joints": [dim + 2], "axis": "y", "bounds": [0.5, 3.5]}]} if rng.random() < 0.2 else {}
+    for item in document["loads"] + document["supports"] if rng.random() < 0.5 else ():
+        item["joint"] = points.index(item.pop("at"))
+
+
+def _in_millimetres(value: Any, power: int = 0) -> Any:
+    if isinstance(value, dict):
+        return {key: _in_millimetres(item, _POWERS_OF_LENGTH.get(key, power)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_in_millimetres(item, power) for item in value]
+    return value * 1000.0**power if power and not isinstance(value, str) else value
 
 
 def awkward(seed: int) -> dict[str, Any]:
@@ -82,15 +107,15 @@ def awkward(seed: int) -> dict[str, Any]:
         document["material"]["compression"] = document["material"]["tension"] * _pick(rng, 1, 0.5, 1e-3, 20)
         document["limits"] = _pick(rng, {}, {}, {"crossings": True}, {"stable": False}, {"safety_factor": 2})
     if rng.random() < 0.45:
-        members = [pair for pair in combinations(range(len(points)), 2) if pair[1] >= dim]
-        kept = _pick(rng, dim, dim, dim + 1)
-        members = [pair for pair in members if pair[0] >= pair[1] - kept]
-        document["truss"] = {"joints": points, "members": members, "movable": _pick(rng, [], [dim], [dim, dim + 1])}
-        document["truss"] |= {"groups": [{"members": [0, 1]}]} if rng.random() < 0.2 else {}
+        _give_a_truss(rng, document, points)
         return document
     if rng.random() < 0.3:
         wall = {"along": [[0, 0], _pick(rng, [0, 4], [1, 4])]} if dim == 2 else {"within": [[0, 0, 0], [0, 4, 4]]}
         supports[: _pick(rng, 1, dim)] = [wall]
+    if spread := rng.random() < 0.1:
+        loads[0] |= {"along": [loads[0].pop("at"), points[-1]], "per_length": loads[0].pop("force"), "points": 3}
     symmetric = rng.random() < 0.15
-    budget = (len(loads) + dim + int(rng.integers(0, 3))) * (1 + symmetric)
-    return document | {"max_joints": budget} | ({"symmetry": {"x": 2}} if symmetric else {})
+    if rng.random() < 0.9:
+        document["max_joints"] = (len(loads) + 2 * spread + dim + int(rng.integers(0, 3))) * (1 + symmetric)
+    document |= {"symmetry": {"x": 2}} if symmetric else {}
+    return _in_millimetres(document) | {"units": {"length": "mm"}} if rng.random() < 0.15 else document

@@ -1,9 +1,14 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 import pytest
 import shapely
 
 from tests.trusses import cantilever
 from trussopt import optimize
+from trussopt.model.geometry import inside
+from trussopt.model.parts import Region
 
 
 def drawn(result):
@@ -86,3 +91,13 @@ def test_two_footings_beside_a_clearance_zone_are_both_reached():
 def test_a_span_of_many_maximum_lengths_is_bridged():
     problem = cantilever(limits={"max_length": 1.1}, max_joints=8)
     assert optimize(problem, effort="quick").design.lengths.max() <= 1.1 * (1 + 1e-6)
+
+
+def test_threads_may_ask_about_one_region_at_once():
+    starts, ends = np.random.default_rng(0).uniform(0, 4, (2, 300, 2))
+    for width in np.linspace(1.5, 3, 40):
+        region = Region(box=[[0, 0], [4, 4]], keep_out=[[[1, 0], [width, 2]]])
+        with ThreadPoolExecutor(4) as pool:
+            answers = list(pool.map(partial(inside, region, starts, ends), [1e-6] * 4))
+        assert 0 < answers[0].sum() < len(starts)
+        assert all(np.array_equal(answer, answers[0]) for answer in answers)

@@ -14,6 +14,7 @@ from ..compiler.objective import Objective, Stage
 from ..compiler.program import Program
 from ..compiler.specialise import coordinate, load
 from ..compiler.statics import densities_of, spans_of
+from ..mechanics.checking import STRENGTHS
 from ..model import Design, Problem, ProblemError, Result, as_problem
 from ..model.geometry import holds, nearest_joints
 from ..model.parts import Group
@@ -24,7 +25,6 @@ from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
 from .optimizing import optimize
 
 _MOST_MEMBERS = 300
-_STRENGTHS = "tension", "compression", "buckling"
 
 
 def compile(problem: Problem | Mapping[str, Any], *, parameters: bool = False, optimal: bool = True) -> Objective:
@@ -35,7 +35,7 @@ def compile(problem: Problem | Mapping[str, Any], *, parameters: bool = False, o
     """
     problem = as_problem(problem)
     task = Task(problem if problem.truss and not optimal else _with_its_optimum(problem))
-    size = task.given_truss().size
+    size = task.truss.size
     if size[MEMBERS] != size[FREEDOMS] or size[MEMBERS] > _MOST_MEMBERS:
         raise ProblemError(
             f"truss: has {size[MEMBERS]} members for {size[FREEDOMS]} freedoms; "
@@ -79,7 +79,7 @@ class _Model:
     """
 
     def __init__(self, task: Task) -> None:
-        problem, truss = task.problem, task.given_truss()
+        problem, truss = task.problem, task.truss
         assert problem.truss
         joints = task.unscaled(truss.points)
         frozen = {"joints": joints.tolist(), "members": problem.truss.members, "groups": problem.truss.groups}
@@ -93,7 +93,7 @@ class _Model:
         for member, use in enumerate(verdict.utilisations):
             if task.is_plastic:
                 self.limits[member] = "tension" if forces[0, member] >= 0 else "compression"
-            elif problem.sections.discrete or use < 1 - 1e-5 or self.limits[member] not in (*_STRENGTHS, "slenderness"):
+            elif problem.sections.discrete or use < 1 - 1e-5 or self.limits[member] not in (*STRENGTHS, "slenderness"):
                 self.limits[member] = "fixed area"
         self.combinations = np.where(np.array(self.limits) == "tension", forces.argmax(0), forces.argmin(0)).tolist()
         self.leaders = list(range(len(self.limits)))
@@ -102,7 +102,7 @@ class _Model:
         several = len(forces) > 1
         self.state = tuple(
             self.limits[m]
-            + (f" in {problem.loading.names[self.combinations[m]]}" if several and self.limits[m] in _STRENGTHS else "")
+            + (f" in {problem.loading.names[self.combinations[m]]}" if several and self.limits[m] in STRENGTHS else "")
             for m in self.leaders
         )
 
@@ -137,7 +137,7 @@ class _Model:
 
     def stage(self, parametric: bool, name: str) -> Stage:
         """Before the last stage, each member's area is the largest that any strength limit asks for."""
-        problem, program, topology = self.task.problem, Program(), topology_of(self.task, self.task.given_truss())
+        problem, program, topology = self.task.problem, Program(), topology_of(self.task, self.task.truss)
         givens = self.tied | ({} if parametric or name == "topology" else self.numbers)
         points = [
             [coordinate(joint, axis).xreplace(givens) for axis in range(problem.dim)]
@@ -162,7 +162,7 @@ class _Model:
                 ]
             else:
                 limits, peers = (
-                    _STRENGTHS[: 2 + (problem.buckling != "none")],
+                    STRENGTHS[: 2 + (problem.buckling != "none")],
                     self.groups[member].members if member in self.groups else [member],
                 )
                 options = [

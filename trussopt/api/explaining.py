@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..mechanics.checking import carriers_of, frame_of
+from ..mechanics.checking import STRENGTHS, carriers_of, frame_of
 from ..mechanics.placement import listed
 from ..mechanics.resistance import sizes_of
 from ..model import Design, Problem
@@ -15,7 +15,6 @@ from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
 from ..search.run import Found, Run
 from .obstacles import given_obstacle, mechanism_anywhere
 
-_STRENGTHS = "tension", "compression", "buckling"
 _MOST_PROVED_JOINTS = 300
 
 
@@ -85,7 +84,7 @@ def _too_weak(task: Task, miss: Found) -> str | None:
     already has the section that suits it best stays overloaded, unless self-weight could relieve it enough.
     """
     problem, verdict, design = task.problem, miss.verdict, miss.design
-    size = task.given_truss().size if task.given else None
+    size = task.truss.size if task.given else None
     if size is None or size[VARIABLES] or size[MEMBERS] > size[FREEDOMS] or not verdict.utilisations:
         return None
     member = int(np.argmax(verdict.utilisations))
@@ -93,7 +92,7 @@ def _too_weak(task: Task, miss: Found) -> str | None:
     areas = problem.sections.areas or [row.properties.weight_area for row in problem.catalogue.values()]
     heaviest = max(areas, default=problem.sections.max_area)
     grouped = problem.symmetry or (problem.truss and problem.truss.groups)
-    if limit not in _STRENGTHS or not heaviest or (grouped and design.areas[member] < 0.9 * heaviest):
+    if limit not in STRENGTHS or not heaviest or (grouped and design.areas[member] < 0.9 * heaviest):
         return None
     forces = np.array([row[member] for row in verdict.forces.values()])[problem.loading.strength]
     force = forces.max() if limit == "tension" else -forces.min()

@@ -10,7 +10,7 @@ from ..mechanics.placement import listed
 from ..model import ProblemError
 from ..model.arrays import Floats
 from ..model.consistency import shown
-from ..model.geometry import allowed_area, inside
+from ..model.geometry import allowed_area, box_around, inside
 from ..model.parts import MAX_FREE_JOINTS
 from ..refine.given import shift_joints
 from ..refine.space import HELD, SEGMENT
@@ -47,7 +47,7 @@ def _has_work(task: Task) -> bool:
     """Whether anything decides a size."""
     if not task.given:
         return bool(task.loads.any())
-    truss, sections = task.given_truss(), task.problem.sections
+    truss, sections = task.truss, task.problem.sections
     free = np.arange(3) < truss.freedoms[:, 1:]
     return bool(
         ((truss.motions @ task.loads[..., None])[..., 0] * free).any() or sections.min_area or sections.discrete
@@ -61,8 +61,7 @@ def _stranded_load(task: Task) -> str | None:
         return None
     import shapely
 
-    far = np.vstack([problem.given_points, *problem.region.keep_out])
-    area = allowed_area(problem.region, (far.min(0) - task.length, far.max(0) + task.length))
+    area = allowed_area(problem.region, box_around(problem.region, problem.given_points, task.length))
     supports = [
         shapely.MultiPoint(
             support.along or list(product(*zip(*(support.within or [support.at or ()]), strict=True)))
@@ -113,7 +112,7 @@ def _loose_motion(task: Task) -> str | None:
 
 def given_obstacle(task: Task) -> str | None:
     """Why a given truss cannot work. Asked only after it has failed, as this costs as much as solving it."""
-    problem, truss = task.problem, task.given_truss()
+    problem, truss = task.problem, task.truss
     joints, moves = task.unscaled(truss.points), truss.variables[:, : problem.dim] >= 0
     still = moves[truss.ends].sum((1, 2)) == 0
     starts, ends = joints[truss.ends.T]
@@ -132,7 +131,7 @@ def given_obstacle(task: Task) -> str | None:
 
 def mechanism_anywhere(task: Task) -> str | None:
     """A truss that is a mechanism with its joints in a random position is one in every position."""
-    problem, truss = task.problem, task.given_truss()
+    problem, truss = task.problem, task.truss
     room = truss.room[: truss.size[VARIABLES]].clip(-0.3, 0.3)
     for seed in range(3 if len(room) else 1):
         moved = task.given_truss()

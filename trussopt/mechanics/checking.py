@@ -16,6 +16,7 @@ from .resistance import Sizes, resistances, sizes_of
 from .restraints import needing_restraint
 
 ALLOWED_USE = 1 + 5e-7  # rounding, not a margin
+STRENGTHS = "tension", "compression", "buckling"
 
 
 def check(problem: Problem | Mapping[str, Any], design: Design | Result | Mapping[str, Any]) -> Verdict:
@@ -32,19 +33,20 @@ def check(problem: Problem | Mapping[str, Any], design: Design | Result | Mappin
 
     faults = [*placement_faults(problem, truss, sizes), *_shared_loads(problem, truss.joints, carriers)]
     frame, supported = frame_of(problem, truss.joints, truss.members, carriers)
-    bare = ~supported
-    bare[truss.members] = False
-    if not problem.limits.stable and bare.any():
-        faults.append(f"there is no member at {listed('joint', np.flatnonzero(bare))}")
+    if not problem.limits.stable and (bare := set(np.flatnonzero(~supported)) - set(truss.members.flat)):
+        faults.append(f"there is no member at {listed('joint', sorted(bare))}")
     loads = loading.on_joints(carriers, len(truss.joints))
-    loads[:, :, -1] -= loading.gravity[:, None] * np.bincount(
-        truss.members.ravel(), weights.repeat(2) / 2, len(truss.joints)
-    )
+    if problem.own_weight:
+        halves = np.bincount(truss.members.ravel(), weights.repeat(2) / 2, len(truss.joints))
+        loads[:, :, -1] -= loading.gravity[:, None] * halves
     springs = (problem.material.E or 1.0) * sizes.area / lengths
     try:
         response = None if problem.limits.stable and frame.mechanism is not None else frame.respond(springs, loads)
-        softening = response[0][loading.strength] if response and problem.global_buckling else ()
-        ratio = max((frame.buckling_ratio(springs, forces) for forces in softening), default=0.0)
+        ratio = (
+            frame.buckling_ratio(springs, response[0][loading.strength])
+            if response and problem.global_buckling
+            else 0.0
+        )
     except (np.linalg.LinAlgError, RuntimeError):  # RuntimeError is SuperLU's word for a singular matrix
         response = None
     if response is None:
@@ -53,11 +55,13 @@ def check(problem: Problem | Mapping[str, Any], design: Design | Result | Mappin
 
     forces, displacements = response
     strength = forces[loading.strength]
-    member_uses = _strength_uses(problem, sizes, lengths, strength)
-    nearest_failure = max(float(use.max()) for use in member_uses.values()) / problem.limits.safety_factor
-    member_uses |= dict(_size_uses(problem, sizes, lengths, strength))
-    uses = {limit: float(use.max()) for limit, use in member_uses.items()}
-    where = {limit: f" in member {use.argmax()}" for limit, use in member_uses.items()}
+    member_uses = _strength_uses(problem, sizes, lengths, strength) | dict(
+        _size_uses(problem, sizes, lengths, strength)
+    )
+    table, limits = np.array(list(member_uses.values())), list(member_uses)
+    uses = dict(zip(limits, table.max(1).tolist(), strict=True))
+    where = {limit: f" in member {member}" for limit, member in zip(limits, table.argmax(1).tolist(), strict=True)}
+    nearest_failure = max(uses[limit] for limit in STRENGTHS) / problem.limits.safety_factor
     if problem.global_buckling:
         uses["global buckling"], nearest_failure = problem.global_buckling * ratio, max(nearest_failure, ratio)
     if problem.limits.deflection:
@@ -71,7 +75,6 @@ def check(problem: Problem | Mapping[str, Any], design: Design | Result | Mappin
         loose := [joint for joint in restraints if not supported[joint] and joint not in carriers]
     ):
         faults.append(f"{listed('joint', loose)} would buckle out of the plane, with no restraint there")
-    table, limits = np.array(list(member_uses.values())), list(member_uses)
     return Verdict(
         faults=tuple(faults),
         uses={limit: use for limit, use in uses.items() if use},
@@ -79,7 +82,7 @@ def check(problem: Problem | Mapping[str, Any], design: Design | Result | Mappin
         reactions=dict(zip(loading.names, (frame.resisted(forces) - loads) * supported[:, None] + 0.0, strict=True)),
         displacements=dict(zip(loading.names, displacements, strict=True)) if problem.material.E else {},
         utilisations=tuple(table.max(0).tolist()),
-        governing=tuple(limits[row] for row in table.argmax(0)),
+        governing=tuple(limits[row] for row in table.argmax(0).tolist()),
         load_factor=1 / nearest_failure if nearest_failure else None,
         restraints=tuple(restraints),
         **known,
@@ -108,7 +111,7 @@ def carriers_of(problem: Problem, joints: Floats) -> tuple[Ints, Floats]:
 def frame_of(problem: Problem, joints: Floats, members: Ints, carriers: Ints) -> tuple[Frame, Flags]:
     """The truss on its supports, and which joints they hold. An unused support's joint stays out of the analysis."""
     motions = free_motions(problem, joints)
-    supported = np.asarray(np.abs(motions).sum(2).min(1) == 0)
+    supported = np.asarray((motions * motions).sum((1, 2)) < problem.dim - 0.5)
     unused = supported.copy()
     unused[members] = unused[carriers] = False
     motions[unused] = 0
@@ -116,17 +119,18 @@ def frame_of(problem: Problem, joints: Floats, members: Ints, carriers: Ints) ->
 
 
 def _unplaced(problem: Problem, lengths: Floats, gaps: Floats) -> Iterator[str]:
-    if (short := np.flatnonzero(lengths <= problem.tolerance)).size:
+    if (short := (lengths <= problem.tolerance).nonzero()[0]).size:
         yield f"there is no length to {listed('member', short)}"
-    for load in np.flatnonzero(gaps > problem.tolerance)[:1]:
+    for load in (gaps > problem.tolerance).nonzero()[0][:1]:
         yield f"no joint carries the load at {shown(problem.loading.points[load])}"
 
 
 def _shared_loads(problem: Problem, joints: Floats, carriers: Ints) -> Iterator[str]:
-    others = np.ones(len(joints), bool)
-    others[carriers] = False
-    points = problem.loading.points[problem.loading.joints < 0]
-    if others.any() and len(points) and (gaps := nearest_joints(points, joints[others])[1]).min() <= problem.tolerance:
+    points, others = (
+        problem.loading.points[problem.loading.joints < 0],
+        list(set(range(len(joints))) - set(carriers.tolist())),
+    )
+    if others and len(points) and (gaps := nearest_joints(points, joints[others])[1]).min() <= problem.tolerance:
         yield f"two joints are under the load at {shown(points[gaps.argmin()])}"
 
 
@@ -192,8 +196,10 @@ def _deflection_uses(problem: Problem, displacements: Floats) -> Floats:
 def _restraints(frame: Frame, forces: Floats, supported: Flags, carriers: Ints) -> list[int]:
     """The supports, and the joints that tension does not steady. Loaded joints are restrained by preference."""
     used, loaded = set(frame.members.ravel().tolist()), set(carriers.tolist())
-    along = frame.joints[:, np.ptp(frame.joints, axis=0).argmax()].argsort(kind="stable").tolist()
-    loose = sorted((joint for joint in along if joint in used and not supported[joint]), key=loaded.__contains__)
+    along = max(frame.joints.T.tolist(), key=lambda coordinates: max(coordinates) - min(coordinates))
+    loose = sorted(
+        used.difference(supported.nonzero()[0].tolist()), key=lambda joint: (joint in loaded, along[joint], joint)
+    )
     return sorted([*needing_restraint(frame.members, forces / frame.lengths, loose), *used.difference(loose)])
 
 

@@ -1,27 +1,38 @@
-"""Symmetric matrices, dense for small trusses (where SciPy's overhead would dominate) and sparse for large ones."""
+"""Matrices, dense for small trusses (where SciPy's overhead would dominate) and sparse for large ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from ..model.arrays import Floats, Ints
 
-_LARGEST_DENSE = 150
+_LARGEST_DENSE = 100
 
 
-def assemble(blocks: Floats, indices: Ints, size: int, diagonal: float = 0.0) -> Any:
-    """Sum `blocks` (members, k, k) at `indices` (members, k). The index `size` marks a held direction."""
+def columns(values: Floats, rows: Ints, size: int) -> Any:
+    """(size, members), with each member's `values` (members, k) in its `rows`. Row `size` is for held directions."""
+    members = np.arange(len(values))[:, None]
     if size <= _LARGEST_DENSE:
-        flat = indices[:, :, None] * (size + 1) + indices[:, None, :]
-        matrix: Floats = np.bincount(flat.ravel(), blocks.ravel(), (size + 1) ** 2)
-        matrix[:: size + 2] += diagonal
-        return matrix.reshape(size + 1, size + 1)[:size, :size]
+        matrix = np.zeros((size + 1, len(values)))
+        matrix[rows, members] = values
+        return matrix[:size]
     from scipy import sparse
 
-    rows, columns = np.broadcast_arrays(indices[:, :, None], indices[:, None, :])
-    whole = sparse.csc_array((blocks.ravel(), (rows.ravel(), columns.ravel())), shape=(size + 1, size + 1))
-    return whole[:size, :size] + diagonal * sparse.eye_array(size, format="csc")
+    places = rows.ravel(), members.repeat(rows.shape[1])
+    return sparse.csr_array((values.ravel(), places), shape=(size + 1, len(values)))[:size]
+
+
+def gram(matrix: Any, weights: Floats, diagonal: float = 0.0) -> Any:
+    """matrix · diag(weights) · matrixᵀ, with `diagonal` added along its diagonal."""
+    if isinstance(matrix, np.ndarray):
+        product = (matrix * weights) @ matrix.T
+        if diagonal:
+            product.flat[:: len(product) + 1] += diagonal
+        return product
+    from scipy import sparse
+
+    return (matrix @ sparse.diags_array(weights) @ matrix.T + diagonal * sparse.eye_array(matrix.shape[0])).tocsc()
 
 
 def _sparse_factors(matrix: Any) -> Any:
@@ -44,18 +55,18 @@ def is_positive_definite(matrix: Any) -> bool:
     return bool((factors.U.diagonal() > 0).all() and (factors.perm_r == factors.perm_c).all())
 
 
-def largest_ratio(softening: Any, stiffness: Any) -> float:
-    """The largest eigenvalue of softening·v = ratio·stiffness·v, or 0 if none is positive."""
+def largest_ratio(softenings: Iterable[Any], stiffness: Any) -> float:
+    """The largest eigenvalue of softening·v = ratio·stiffness·v for any of `softenings`, or 0 if none is positive."""
     if isinstance(stiffness, np.ndarray):
         root = np.linalg.inv(np.linalg.cholesky(stiffness))
-        return float(np.linalg.eigvalsh(root @ softening @ root.T).max(initial=0.0))
+        return float(np.linalg.eigvalsh(root @ np.array(list(softenings)) @ root.T).max(initial=0.0))
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    if is_positive_definite(stiffness - 1e6 * softening):  # ARPACK cannot converge on the cluster at zero
-        return 0.0
     inverse = LinearOperator(stiffness.shape, solver(stiffness), dtype=float)
-    start = np.random.default_rng(0).normal(size=stiffness.shape[0])
-    values = eigsh(
-        softening, 1, stiffness, Minv=inverse, which="LA", v0=start, ncv=60, tol=1e-8, return_eigenvectors=False
-    )
-    return float(values[0])
+    start, largest = np.random.default_rng(0).normal(size=stiffness.shape[0]), 0.0
+    for softening in softenings:
+        # One factorisation shows that this one is no worse. ARPACK could not converge on the cluster at zero.
+        if not is_positive_definite(stiffness - softening / max(largest, 1e-6)):
+            values, _ = eigsh(softening, 1, stiffness, Minv=inverse, which="LA", v0=start, ncv=60, tol=1e-8)
+            largest = max(largest, float(values[0]))
+    return largest

@@ -25,7 +25,7 @@ def placement_faults(problem: Problem, design: Design, sizes: Sizes) -> Iterator
     starts, ends = design.joints[design.members.T]
     if len(set(map(frozenset, design.members.tolist()))) < len(design.members):
         yield "a member is listed twice"
-    if (outside := np.flatnonzero(~inside(problem.region, starts, ends, problem.tolerance))).size:
+    if (outside := (~inside(problem.region, starts, ends, problem.tolerance)).nonzero()[0]).size:
         yield f"the region does not contain {listed('member', outside)}"
     if problem.max_joints is not None and design.joint_count > problem.max_joints:
         yield f"it has {design.joint_count} joints, and max_joints is {problem.max_joints}"
@@ -66,21 +66,21 @@ def _is_symmetric(design: Design, sizes: Sizes, image: Floats, tolerance: float)
 
 def _departures(truss: Truss, design: Design, sizes: Sizes, tolerance: float) -> Iterator[str]:
     expected = np.array(truss.joints)
-    if expected.shape != design.joints.shape or not np.array_equal(np.sort(truss.members), np.sort(design.members)):
+    same = list(map(sorted, truss.members)) == list(map(sorted, design.members.tolist()))
+    if expected.shape != design.joints.shape or not same:
         yield "its joints and members are not those of the given truss, in the same order"
         return
     expected[list(truss.movable)] = design.joints[list(truss.movable)]
     for move in truss.moves:
         axis = "xyz".index(move.axis)
-        value = np.clip(design.joints[move.joints[0], axis], *move.bounds)
+        value = min(max(design.joints[move.joints[0], axis], move.bounds[0]), move.bounds[1])
         expected[list(move.joints), axis], expected[list(move.mirrored), axis] = value, 2 * move.about - value
     if (strayed := np.flatnonzero(abs(expected - design.joints).max(1) > tolerance)).size:
         yield f"{listed('joint', strayed)} moved in a way that the problem does not allow"
+    properties = sizes.area.tolist(), sizes.inertia.tolist()
     for number, group in enumerate(truss.groups):
-        if any(
-            np.ptp(values) > 1e-9 * values.max()
-            for values in (sizes.area[list(group.members)], sizes.inertia[list(group.members)])
-        ):
+        shared = ([values[member] for member in group.members] for values in properties)
+        if any(min(values) < (1 - 1e-9) * max(values) for values in shared):
             yield f"the members of group {number} differ in section"
 
 
@@ -98,15 +98,13 @@ def _near_pairs(low: Floats, high: Floats) -> tuple[Ints, Ints]:
 def _distances(one: Floats, other: Floats) -> Floats:
     """Between segments, each (pairs, 2, dim)."""
     span, across, offset = one[:, 1] - one[:, 0], other[:, 1] - other[:, 0], other[:, 0] - one[:, 0]
-    normal = span - across * ((span * across).sum(1) / (across * across).sum(1))[:, None]
-    share = (offset * normal).sum(1) / np.maximum((normal * normal).sum(1), 1e-300)
+    normal = span - across * (np.vecdot(span, across) / np.vecdot(across, across))[:, None]
+    share = np.vecdot(offset, normal) / np.maximum(np.vecdot(normal, normal), 1e-300)
     closest = one[:, 0] + share.clip(0, 1)[:, None] * span
-    points, targets = (
-        np.stack([closest, one[:, 0], one[:, 1], other[:, 0], other[:, 1]]),
-        np.stack([other, other, other, one, one]),
-    )
+    points = np.array([closest, one[:, 0], one[:, 1], other[:, 0], other[:, 1]])
+    targets = np.array([other, other, other, one, one])
     gaps = points - nearest_on_segment(points, targets[:, :, 0], targets[:, :, 1])
-    return np.asarray(np.sqrt((gaps * gaps).sum(2).min(0)))
+    return np.asarray(np.sqrt(np.vecdot(gaps, gaps).min(0)))
 
 
 def _clashes(design: Design, radii: Floats) -> Ints:
@@ -119,4 +117,4 @@ def _clashes(design: Design, radii: Floats) -> Ints:
     clash = adjacent & (((directions[one] - same_way * directions[other]) ** 2).sum(1) <= _LEAST_ANGLE**2)
     if not adjacent.all():
         clash |= ~adjacent & (_distances(segments[one], segments[other]) < (radii[one] + radii[other]) * (1 - 1e-7))
-    return np.sort(np.stack([one[clash], other[clash]], 1))
+    return np.sort(np.array([one[clash], other[clash]]).T)

@@ -45,10 +45,11 @@ def resistances(problem: Problem, sizes: Sizes, lengths: Floats) -> tuple[Floats
     material = problem.material
     tension, crushing, effective = material.tension * sizes.area, material.crushing * sizes.area, lengths.copy()
     for group in problem.truss.groups if problem.truss and len(problem.truss.members) == len(lengths) else ():
-        members = list(group.members)
-        tension[members] = (group.tension or material.tension) * sizes.area[members]
-        crushing[members] = (group.compression or material.crushing) * sizes.area[members]
-        effective[members] *= group.length_factor
+        if group.tension or group.compression or group.length_factor != 1:
+            members = list(group.members)
+            tension[members] = (group.tension or material.tension) * sizes.area[members]
+            crushing[members] = (group.compression or material.crushing) * sizes.area[members]
+            effective[members] *= group.length_factor
     if problem.buckling == "none":
         return tension, crushing, crushing
     euler = np.pi**2 * (material.E or 0.0) * sizes.inertia / effective**2

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -71,11 +72,12 @@ class Design:
     def __hash__(self) -> int:
         return hash(self.members.tobytes())
 
-    @property
+    @cached_property
     def lengths(self) -> Floats:
-        return np.asarray(np.linalg.norm(self.joints[self.members[:, 1]] - self.joints[self.members[:, 0]], axis=1))
+        spans = self.joints[self.members[:, 1]] - self.joints[self.members[:, 0]]
+        return frozen(np.sqrt(np.vecdot(spans, spans)))
 
-    @property
+    @cached_property
     def joint_count(self) -> int:
         """The joints that have a member, which is what `max_joints` counts."""
         return len(set(self.members.ravel().tolist()))

@@ -1,5 +1,6 @@
 """Where things are: which points a support holds, and which segments a region contains."""
 
+import threading
 from functools import lru_cache
 from typing import Any
 
@@ -8,11 +9,14 @@ import numpy as np
 from .arrays import Flags, Floats, Ints
 from .parts import Region, Support
 
+# GEOS builds a prepared shape's index as it is used, so two threads in one at once crash the process.
+_PREPARED = threading.Lock()
+
 
 def nearest_on_segment(points: Floats, start: Floats, end: Floats) -> Floats:
     """Broadcasts over all but the last axis."""
     span = end - start
-    share = ((points - start) * span).sum(-1) / np.maximum((span * span).sum(-1), 1e-300)
+    share = np.vecdot(points - start, span) / np.maximum(np.vecdot(span, span), 1e-300)
     return np.asarray(start + share.clip(0, 1)[..., None] * span)
 
 
@@ -21,14 +25,15 @@ def nearest_on_support(support: Support, points: Floats) -> Floats:
     if support.along:
         return nearest_on_segment(points, *np.array(support.along))
     low, high = np.array(support.within or (support.at, support.at))
-    return points.clip(low, high)
+    return np.minimum(np.maximum(points, low), high)
 
 
 def holds(support: Support, points: Floats, tolerance: float) -> Flags:
     """Which of a truss's joints the support holds."""
     if support.joint is not None:
         return np.arange(len(points)) == support.joint
-    return np.asarray(((nearest_on_support(support, points) - points) ** 2).sum(1) <= tolerance**2)
+    offsets = points - (support.at or nearest_on_support(support, points))
+    return np.asarray(np.vecdot(offsets, offsets) <= tolerance**2)
 
 
 def nearest_joints(points: Floats, joints: Floats) -> tuple[Ints, Floats]:
@@ -38,7 +43,8 @@ def nearest_joints(points: Floats, joints: Floats) -> tuple[Ints, Floats]:
 
         distances, nearest = KDTree(joints).query(points)
         return nearest, distances
-    squares = ((points[:, None] - joints) ** 2).sum(2)
+    offsets = points[:, None] - joints
+    squares = np.vecdot(offsets, offsets)
     return squares.argmin(1), np.sqrt(squares.min(1))
 
 
@@ -55,13 +61,18 @@ def plane_shape(outline: Any) -> Any:
     return shapely.box(*outline[0], *outline[1]) if len(outline) == 2 else shapely.Polygon(outline)
 
 
+def box_around(region: Region, points: Floats, margin: float) -> tuple[tuple[float, ...], ...]:
+    """What stands in for an unbounded region: a box `margin` clear of the points and the keep-out zones."""
+    points = np.vstack([points, *region.keep_out])
+    return tuple(points.min(0) - margin), tuple(points.max(0) + margin)
+
+
 def allowed_area(region: Region, around: Any) -> Any:
     """A plane region less its keep-out zones, as a Shapely shape. The box `around` stands in for an unbounded one."""
     import shapely
 
-    return plane_shape(region.polygon or region.box or around) - shapely.union_all(
-        [plane_shape(zone) for zone in region.keep_out]
-    )
+    zones = shapely.union_all([plane_shape(zone) for zone in region.keep_out])
+    return plane_shape(region.polygon or region.box or around) - zones
 
 
 @lru_cache(maxsize=16)
@@ -85,12 +96,10 @@ def inside(region: Region, starts: Floats, ends: Floats, tolerance: float) -> Fl
         return within & ~_blocked(region, starts, ends, tolerance)
     import shapely
 
-    around = None
-    if not (region.polygon or region.box):
-        points = np.vstack([starts, ends, *region.keep_out])
-        around = tuple(points.min(0) - 1e3 * tolerance), tuple(points.max(0) + 1e3 * tolerance)
+    around = None if region.polygon or region.box else box_around(region, np.vstack([starts, ends]), 1e3 * tolerance)
     shapes = np.where((starts == ends).all(1), shapely.points(starts), shapely.linestrings(np.stack([starts, ends], 1)))
-    return within & shapely.covers(_grown_area(region, around, tolerance), shapes)
+    with _PREPARED:
+        return within & shapely.covers(_grown_area(region, around, tolerance), shapes)
 
 
 def solid_boxes(region: Region) -> Floats:

@@ -6,6 +6,7 @@ from ..model import Problem, ProblemError
 from ..model.arrays import Floats, Ints
 from ..model.geometry import holds, mirrored, nearest_joints
 from .mirrors import tie_mirrors
+from .region import Scale
 from .space import Space
 from .truss import FREEDOMS, VARIABLES, Truss
 
@@ -16,11 +17,13 @@ def hold_joints(problem: Problem, truss: Truss) -> None:
     for support in problem.supports:
         if (joint := support.joint) is not None:
             free = truss.motions[joint, : truss.freedoms[joint, 1], :dim]
-            if support.normal or np.count_nonzero(free) > len(free):
+            if len(support.directions(dim)) == dim:
+                free = free[:0]
+            elif support.normal or np.count_nonzero(free) > len(free):
                 _, values, basis = np.linalg.svd(support.directions(dim) @ free.T)
                 free = basis[(values > 1e-7).sum() :] @ free
             else:
-                free = free[~(free @ np.transpose(support.directions(dim))).any(1)]
+                free = free[~(support.directions(dim) @ free.T).any(0)]
             truss.motions[joint, : len(free), :dim], truss.freedoms[joint, 1] = free, len(free)
     counts = truss.freedoms[:, 1]
     unused = np.bincount(truss.ends.ravel(), minlength=len(counts)) == 0
@@ -41,8 +44,9 @@ def anchored_joints(problem: Problem) -> set[int]:
 def twins_of(problem: Problem) -> list[tuple[int, Ints]]:
     """For each plane of symmetry of a given truss: its axis, and each joint's mirror image."""
     assert problem.truss
-    joints, found = np.array(problem.truss.joints), []
+    found = []
     for axis, about in problem.symmetry.items():
+        joints = np.array(problem.truss.joints)
         twins, gaps = nearest_joints(mirrored(joints, axis, about), joints)
         members = set(map(frozenset, problem.truss.members))
         if (
@@ -54,58 +58,58 @@ def twins_of(problem: Problem) -> list[tuple[int, Ints]]:
     return found
 
 
-def give_variables(problem: Problem, space: Space, truss: Truss, origin: Floats, length: float) -> None:
+def _coordinate_bounds(
+    problem: Problem, space: Space, points: Floats, scaled: Scale
+) -> tuple[Floats, dict[int, Floats]]:
+    """How far (2, joints, 3) each coordinate may go down and up, and the direction of each joint on a line support."""
+    assert problem.truss
+    bounds, anchored, sliding = space.box[:2, None] - points, anchored_joints(problem), {}
+    for support in problem.supports:
+        if ends := support.along or support.within:
+            corners = scaled(ends)
+            held = holds(support, np.array(problem.truss.joints), problem.tolerance).nonzero()[0]
+            bounds[0, held] = np.maximum(bounds[0, held], corners.min(0) - points[held])
+            bounds[1, held] = np.minimum(bounds[1, held], corners.max(0) - points[held])
+            if support.along:
+                span = corners[1] - corners[0]
+                sliding |= dict.fromkeys(set(held.tolist()) - anchored, span / np.linalg.norm(span))
+    if anchored:
+        bounds[:, list(anchored)] = 0.0
+    return bounds, sliding
+
+
+def give_variables(problem: Problem, space: Space, truss: Truss, scaled: Scale) -> None:
     """Each coordinate follows at most one variable. A start outside its bounds is moved inside them."""
-    given, points, variables, slopes = problem.truss, truss.points, truss.variables, truss.slopes
+    given, points, variables, slopes, room = problem.truss, truss.points, truss.variables, truss.slopes, truss.room
     assert given
     if not (given.movable or given.moves):
         return
-    anchored, count = anchored_joints(problem), 0
-    low, high = np.tile(space.box[0], (len(points), 1)), np.tile(space.box[1], (len(points), 1))
-    limits: list[tuple[int, float, float]] = []  # (variable, down, up), besides what each coordinate allows
-    low[list(anchored)] = high[list(anchored)] = points[list(anchored)]
-    sliding = {}
-    for support in problem.supports:
-        ends = support.along or support.within
-        for joint in (
-            set(np.flatnonzero(holds(support, np.array(given.joints), problem.tolerance)).tolist() if ends else ())
-            - anchored
-        ):
-            corners = np.pad((np.array(ends) - origin) / length, ((0, 0), (0, 3 - problem.dim)))
-            low[joint], high[joint] = np.maximum(low[joint], corners.min(0)), np.minimum(high[joint], corners.max(0))
-            if support.along:
-                sliding[joint] = (corners[1] - corners[0]) / np.linalg.norm(corners[1] - corners[0])
-    for joint in dict.fromkeys(given.movable):
-        if joint in sliding:
-            slopes[joint], variables[joint, sliding[joint] != 0], count = sliding[joint], count, count + 1
-        else:
-            slopes[joint], variables[joint, : problem.dim], count = (
-                1.0,
-                count + np.arange(problem.dim),
-                count + problem.dim,
-            )
+    (bounds, sliding), dim = _coordinate_bounds(problem, space, points, scaled), problem.dim
+    roaming = [joint for joint in dict.fromkeys(given.movable) if joint not in sliding]
+    count, drawn = dim * len(roaming), points.copy()
+    slopes[roaming], variables[roaming, :dim], room[:] = 1.0, np.arange(count).reshape(-1, dim), (-np.inf, np.inf)
+    for joint in sorted(sliding.keys() & given.movable):
+        slopes[joint], variables[joint, sliding[joint] != 0], count = sliding[joint], count, count + 1
     for move in given.moves:
         axis, joints, images = "xyz".index(move.axis), list(move.joints), list(move.mirrored)
-        value = (given.joints[joints[0]][axis] - origin[axis]) / length
-        points[joints, axis], points[images, axis] = value, 2 * (move.about - origin[axis]) / length - value
+        value, (low, high, about) = drawn[joints[0], axis], scaled([[at] for at in (*move.bounds, move.about)])[:, axis]
+        points[joints, axis], points[images, axis] = value, 2 * about - value
         variables[joints + images, axis], slopes[joints, axis], slopes[images, axis] = count, 1.0, -1.0
-        down, up = (np.array(move.bounds) - origin[axis]) / length - value
-        limits.append((count, down, up))
-        count += 1
+        room[count], count = (low - value, high - value), count + 1
 
     moved = variables >= 0
-    reach = np.sort(np.array([low - points, high - points])[:, moved] / slopes[moved], axis=0)
-    down, up = np.full(count, -np.inf), np.full(count, np.inf)
-    for variable, least, most in [*limits, *zip(variables[moved], *reach, strict=True)]:
-        down[variable], up[variable] = max(down[variable], least), min(up[variable], most)
+    reach = np.sort((bounds + drawn - points)[:, moved] / slopes[moved], axis=0)
+    down, up = room[:count].T
+    np.maximum.at(down, variables[moved], reach[0])
+    np.minimum.at(up, variables[moved], reach[1])
     if (down > up + space.near).any():
         joint = np.argwhere(variables == (down - up).argmax())[0, 0]
         raise ProblemError(
             f"truss.moves: joint {joint} has nowhere to be: its bounds leave out the region, or its support or load"
         )
-    start = np.zeros(count).clip(down, up)
-    truss.room[:count], truss.size[VARIABLES] = np.column_stack([down, np.maximum(up, down)]), count
-    shift_joints(truss, start)
+    start, up[:], truss.size[VARIABLES] = np.minimum(np.maximum(down, 0.0), up), np.maximum(up, down), count
+    if start.any():
+        shift_joints(truss, start)
     tie_mirrors(truss, twins_of(problem))
 
 

@@ -84,6 +84,8 @@ def tie_mirrors(truss: Truss, twins: list[tuple[int, Ints]]) -> None:
                 variables[variables == theirs] = mine
     count = truss.size[VARIABLES]
     kept = np.flatnonzero(room[:count, 1] - room[:count, 0] > 1e-9)
+    if len(kept) == count:
+        return
     numbers = np.full(count + 1, -1)
     numbers[kept] = np.arange(len(kept))
     variables[:], room[: len(kept)], truss.size[VARIABLES] = numbers[variables], room[kept], len(kept)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model import Problem
 from ..model.arrays import Floats
-from ..model.geometry import allowed_area, solid_boxes
+from ..model.geometry import allowed_area, box_around, solid_boxes
 from ..model.parts import Support
 from .space import HELD, SEGMENT, Space
 
@@ -18,16 +18,13 @@ _UNBOUNDED = 1e3
 def space_of(problem: Problem, scaled: Scale, length: float, anchors: Floats) -> Space:
     """`scaled` normalises points and pads them to three coordinates; `anchors` are what a truss must span."""
     region, limits, dim = problem.region, problem.limits, problem.dim
-    used = np.arange(3) < dim
-    outline = (
-        scaled(region.box or region.polygon)
-        if region.box or region.polygon
-        else np.outer([-_UNBOUNDED, _UNBOUNDED], used)
-    )
+    bounds = region.box or region.polygon
+    outline = scaled(bounds) if bounds else np.array([[-_UNBOUNDED], [_UNBOUNDED]]) * (np.arange(3) < dim)
     low, high = outline.min(0), outline.max(0)
-    around = np.vstack([scaled(anchors), *(scaled(zone).clip(-3, 3) for zone in region.keep_out)])
-    margin = np.maximum(0.15, (0.9 - np.ptp(around, axis=0)) / 2)
-    box = np.array([low, high, np.maximum(low, around.min(0) - margin), np.minimum(high, around.max(0) + margin)])
+    around = np.concatenate([scaled(anchors), *(scaled(zone).clip(-3, 3) for zone in region.keep_out)])
+    least, most = around.min(0), around.max(0)
+    margin = np.maximum(0.15, (0.9 - most + least) / 2)
+    box = np.array([low, high, np.maximum(low, least - margin), np.minimum(high, most + margin)])
 
     planes, obstacles = np.zeros((0, 4)), np.zeros((0, 1, 7))
     if dim == 3 and region.keep_out:
@@ -35,14 +32,14 @@ def space_of(problem: Problem, scaled: Scale, length: float, anchors: Floats) ->
     elif region.polygon or region.keep_out:
         import shapely
 
-        far = np.vstack([problem.given_points, *region.keep_out])
-        area = allowed_area(region, (far.min(0) - _UNBOUNDED * length, far.max(0) + _UNBOUNDED * length))
+        area = allowed_area(region, box_around(region, problem.given_points, _UNBOUNDED * length))
         planes, obstacles = _plane_limits(shapely.transform(area, lambda points: scaled(points)[:, :2]))
 
     sites = [_site(support, dim, scaled, low, high) for support in problem.supports if support.joint is None]
     # Points come first, so that a joint on both a point and a line stays on the point.
     ordered = sorted(
-        (site for site in sites if site is not None), key=lambda site: ((site[0] != site[1]).sum(), *site.round(9).flat)
+        (site for site in sites if site is not None),
+        key=lambda site: (np.count_nonzero(site[0] != site[1]), site.round(9).tolist()),
     )
     near = problem.tolerance / length
     shortest, longest = max((limits.min_length or 0.0) / length, 4 * near), (limits.max_length or np.inf) / length
@@ -65,10 +62,10 @@ def _site(support: Support, dim: int, scaled: Scale, low: Floats, high: Floats) 
         first, last = max(shares[0].max(), 0.0), min(shares[1].min(), 1.0)
         site[:2], site[SEGMENT, 0] = site[0] + np.outer([first, last], span), first < last
         return site if first <= last else None
-    site[:2] = np.sort(site[:2], axis=0)
-    if (site[0] > high + 1e-6).any() or (site[1] < low - 1e-6).any():
+    site[:2].sort(0)
+    if np.maximum(site[0] - high, low - site[1]).max() > 1e-6:
         return None
-    site[:2] = site[:2].clip(low, high)
+    site[:2] = np.minimum(np.maximum(site[:2], low), high)
     return site
 
 

@@ -154,11 +154,11 @@ def member_gap(points: Floats, dim: int, a: int, b: int, c: int, d: int) -> tupl
 
 @kernel
 def boxes_apart(points: Floats, a: int, b: int, c: int, d: int, margin: float) -> bool:
-    for axis in range(3):
+    gap = -1.0
+    for axis in range(3):  # with no early exit, which would be mispredicted
         p, q, r, s = points[a, axis], points[b, axis], points[c, axis], points[d, axis]
-        if min(p, q) > max(r, s) + margin or min(r, s) > max(p, q) + margin:
-            return True
-    return False
+        gap = max(gap, min(p, q) - max(r, s), min(r, s) - max(p, q))
+    return bool(gap > margin)
 
 
 @kernel

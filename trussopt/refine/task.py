@@ -1,5 +1,6 @@
 """A problem normalised so that lengths and forces are of order one. This makes answers independent of units."""
 
+import math
 from functools import cached_property
 from typing import Any
 
@@ -31,7 +32,7 @@ class Task:
             )
         low, high = self.anchors.min(0), self.anchors.max(0)
         self.origin: Floats = (low + high) / 2
-        self.length = max(float(np.linalg.norm(high - low)), 100 * problem.tolerance)
+        self.length = max(math.dist(high, low), 100 * problem.tolerance)
         self.space = space_of(problem, self.scaled, self.length, self.anchors)
 
         carriers = np.where(loading.joints >= 0, loading.joints, nearest_joints(loading.points, self.fixed)[0])
@@ -72,38 +73,39 @@ class Task:
     def unscaled(self, points: Floats) -> Floats:
         """Back in the problem's units, with coordinates that the problem states restored to the last digit."""
         joints = points[:, : self.problem.dim] * self.length + self.origin
-        for axis, stated in enumerate(self._stated):
-            nearest = stated[np.searchsorted(stated, joints[:, axis] - 1e-11 * self.length).clip(max=len(stated) - 1)]
-            joints[:, axis] = np.where(abs(nearest - joints[:, axis]) <= 1e-11 * self.length, nearest, joints[:, axis])
-        return joints
+        close = 1e-11 * self.length
+        nearest = np.array(
+            [
+                stated[stated.searchsorted(values)]
+                for stated, values in zip(self._stated, (joints - close).T, strict=True)
+            ]
+        ).T
+        return np.where(nearest - joints <= close, nearest, joints)
 
     @cached_property
     def _stated(self) -> Floats:
-        region = self.problem.region
-        return np.sort(np.vstack([self.problem.given_points, self.fixed, region.box or region.polygon or self.fixed]).T)
+        """(dim, coordinates), sorted and ending in infinity."""
+        region, end = self.problem.region, [[np.inf] * self.problem.dim]
+        return np.sort(
+            np.concatenate([self.problem.given_points, self.fixed, region.box or region.polygon or end, end]).T
+        )
 
     @cached_property
     def is_plastic(self) -> bool:
         """Whether this is Cerbone's model: one set of loads, and stress limits alone."""
         problem, limits, sections = self.problem, self.problem.limits, self.problem.sections
-        beyond = (
-            *(
-                len(self.loads) > 1,
-                problem.own_weight,
-                problem.symmetry,
-                problem.buckling != "none",
-                problem.global_buckling,
-            ),
-            *(limits.deflection, limits.slenderness, limits.min_length, limits.max_length, limits.braced != "all"),
-            *(
-                sections.discrete,
-                sections.min_area,
-                sections.max_area,
-                problem.keeps_clearance and self.space.uncrossed,
-            ),
-            self.given and self.given.groups,
+        loading = len(self.loads) > 1 or problem.own_weight
+        stability = (
+            problem.buckling != "none" or problem.global_buckling or limits.braced != "all" or limits.slenderness
         )
-        return not any(beyond)
+        sizes = sections.discrete or sections.min_area or sections.max_area or (self.given and self.given.groups)
+        shape = (
+            problem.symmetry
+            or limits.min_length
+            or limits.max_length
+            or (problem.keeps_clearance and self.space.uncrossed)
+        )
+        return not (loading or stability or sizes or shape or limits.deflection)
 
     @property
     def mirrors(self) -> Mirrors:
@@ -126,7 +128,7 @@ class Task:
 
     def _located(self, points: Floats, members: int = 0) -> Truss:
         truss = empty_truss(len(points), members)
-        truss.points[:], truss.size[[JOINTS, LOADED]] = points, len(points)
+        truss.points[:], truss.size[JOINTS], truss.size[LOADED] = points, len(points), len(points)
         locate(self.space, truss)
         return truss
 
@@ -152,14 +154,15 @@ class Task:
         return Design(joints[places], members[order], areas[order], sections and [sections[m] for m in order])
 
     def given_truss(self) -> Truss:
-        """A fresh copy of the given truss, with its freedoms and variables."""
-        return Truss(*(array.copy() for array in self._given_truss))
+        """A copy of `truss` to work on."""
+        return Truss(*(array.copy() for array in self.truss))
 
     @cached_property
-    def _given_truss(self) -> Truss:
+    def truss(self) -> Truss:
+        """The given truss as it starts, with its freedoms and variables."""
         assert self.given
         truss = self._located(self.scaled(self.fixed), len(self.given.members))
         truss.ends[:], truss.size[MEMBERS] = self.given.members, len(self.given.members)
         hold_joints(self.problem, truss)
-        give_variables(self.problem, self.space, truss, self.origin, self.length)
+        give_variables(self.problem, self.space, truss, self.scaled)
         return truss

@@ -19,7 +19,7 @@ def solve_given(run: Run) -> None:
 
 
 def _plastic_designs(run: Run) -> list[Design]:
-    task, variables = run.task, int(run.task.given_truss().size[VARIABLES])
+    task, variables = run.task, int(run.task.truss.size[VARIABLES])
     rounds = round(run.effort * (24 + 12 * min(variables, 40))) if run.effort >= 1 else 12 * (variables <= 4)
     jobs = max(rounds // _ROUNDS_A_JOB, 1) if variables else 1
 

@@ -108,7 +108,7 @@ def _structure(task: Task, truss: Truss, freedoms: int, entries: int) -> Structu
     combinations = len(demands.loads)
     bars = np.zeros((SPARE + 1, members))
     bars[[TENSION, CRUSHING, LENGTH_FACTOR]] = [[1.0], [material.crushing / material.tension], [1.0]]
-    bars[AREA], bars[CHOICE] = np.clip(1.0, demands.least_area, demands.most_area), len(demands.catalogue) - 1
+    bars[AREA], bars[CHOICE] = min(max(1.0, demands.least_area), demands.most_area), len(demands.catalogue) - 1
     frame = Frame(
         bars=bars,
         directions=np.zeros((members, 3)),
@@ -144,7 +144,7 @@ def _narrow_numbering(truss: Truss) -> Ints:
 def _given_layout(task: Task) -> tuple[Ints, int, Ints]:
     """Each joint's first freedom, the size of the skyline, and the first member of each member's group."""
     assert task.given
-    truss = task.given_truss()
+    truss = task.truss
     counts = truss.freedoms[:, 1]
     # Below this, sorting along the truss does as well, and spares loading SciPy.
     order = (
@@ -168,7 +168,7 @@ def _given_layout(task: Task) -> tuple[Ints, int, Ints]:
     while before is None or (images and (before != leaders).any()):
         before = leaders.copy()
         for group in task.given.groups:
-            leaders[list(group.members)] = leaders[list(group.members)].min()
+            leaders.put(group.members, min(leaders.take(group.members).tolist()))
         for image in images:
             leaders = np.minimum(leaders, leaders[image])
     return firsts, int(counts @ (firsts + counts - reach)), leaders
@@ -181,12 +181,10 @@ def given_structure(task: Task) -> Structure:
     structure = _structure(task, truss, truss.size[FREEDOMS], entries)
     structure.frame.links[:, GROUP] = leaders
     for group in task.given.groups:
-        limits = (
-            np.array([group.tension or material.tension, group.compression or material.crushing]) / material.tension
-        )
-        structure.frame.bars[TENSION : LENGTH_FACTOR + 1, list(group.members)] = np.append(limits, group.length_factor)[
-            :, None
-        ]
+        if group.tension or group.compression or group.length_factor != 1:
+            tension, crushing = group.tension or material.tension, group.compression or material.crushing
+            limits = [[tension / material.tension], [crushing / material.tension], [group.length_factor]]
+            structure.frame.bars[TENSION : LENGTH_FACTOR + 1, group.members] = limits
     return structure
 
 

@@ -45,7 +45,7 @@ def refine_given(task: Task, candidate: Candidate, stop: Ints) -> Design:
 
 def directly_sized(task: Task, stop: Ints) -> Design | None:
     """The optimum, if direct sizing proves to be all that the truss needs."""
-    size = task.given_truss().size
+    size = task.truss.size
     if size[VARIABLES] or size[MEMBERS] > size[FREEDOMS]:
         return None
     structure = given_structure(task)
@@ -69,11 +69,10 @@ def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -
     typical = areas.mean() * np.exp(random.normal(0, 1, count))
     areas[:] = np.where(random.random(count) < 0.25, typical, areas) if near_best else typical
     areas[:] = areas[frame.links[:, GROUP]].clip(demands.least_area, demands.most_area)
-    room, reach = (
-        truss.room[: polisher.shapes],
-        np.nan_to_num(np.median(frame.bars[LENGTH])) * (0.15 if near_best else 0.5) + 0.01,
-    )
-    shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
+    if polisher.shapes:
+        room = truss.room[: polisher.shapes]
+        reach = np.nan_to_num(np.median(frame.bars[LENGTH])) * (0.15 if near_best else 0.5) + 0.01
+        shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
 
 
 def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -> Ranked:

@@ -91,9 +91,16 @@ def lightest_section(
     bars: Floats, demands: Demands, member: int, first: int, needs: tuple[float, float, float]
 ) -> tuple[int, float]:
     """From `first` on, the lightest section that suffices, or else the one that comes nearest; and its use."""
-    choice, least = first, math.inf
+    choice, least, catalogue = first, math.inf, demands.catalogue
+    # What a perfect column needs rules out most sections with no division.
+    area = max(needs[0] / bars[TENSION, member], needs[1] / bars[CRUSHING, member]) / PASS
+    inertia = needs[1] / (PASS * euler_per_inertia(bars, demands.stiffness, member)) if demands.code else 0.0
+    gyration = (bars[LENGTH, member] / (PASS * needs[2])) ** 2
     for sweep in range(2):
-        for k in range(first, len(demands.catalogue)):
+        for k in range(first, len(catalogue)):
+            wanted = max(inertia, gyration * catalogue[k, AREA])
+            if not sweep and min(catalogue[k, AREA] - area, catalogue[k, INERTIA] - wanted) < 0.0:
+                continue
             use = use_of(bars, demands, member, k, needs, least if sweep else PASS)
             if use <= PASS:
                 return k, use

@@ -25,21 +25,16 @@ def _leading(matrix: Floats, basis: Floats, values: Floats, vectors: Floats) -> 
 
 
 @kernel
-def _soften(size: Ints, frame: Frame, combination: int, vector: Floats, result: Floats) -> None:
-    """result = L⁻¹ G L⁻ᵀ vector, for the trial factor L and the stiffness G that compression takes away."""
-    backward(frame.skyline, frame.factors[1], vector, size[FREEDOMS])
+def _soften(size: Ints, frame: Frame, combination: int, result: Floats) -> None:
+    """result[0] = L⁻¹ G L⁻ᵀ × the scratch row, for the trial factor L and the stiffness G lost to compression."""
+    scratch = frame.shifts[len(frame.shifts) - 1 :]
+    backward(frame.skyline, frame.factors[1], scratch, size[FREEDOMS])
     for m in range(size[MEMBERS]):
-        moved, direction = relative(frame.links, frame.ties, m, vector), row(frame.directions, m)
+        moved, direction = relative(frame.links, frame.ties, m, scratch[0]), row(frame.directions, m)
         sideways = plus(moved, -dot(moved, direction), direction)
+        density = frame.forces[combination, m] / frame.bars[LENGTH, m]
         for axis in range(3):
-            spread(
-                frame.links,
-                frame.ties,
-                m,
-                axis,
-                -sideways[axis] * frame.forces[combination, m] / frame.bars[LENGTH, m],
-                result,
-            )
+            spread(frame.links, frame.ties, m, axis, -density * sideways[axis], result[0])
     forward(frame.skyline, frame.factors[1], result, size[FREEDOMS])
 
 
@@ -68,7 +63,7 @@ def find_modes(size: Ints, frame: Frame, combination: int, shift: float, steps: 
                 break
         for i in range(count):
             scratch[i] = vector[i] = vector[i] / length
-        _soften(size, frame, combination, scratch, basis[k + 1])
+        _soften(size, frame, combination, basis[k + 1 : k + 2])
         for i in range(max(k - 1, 0), k + 1):
             entry = row_dot(basis, i, basis[k + 1], count)
             reduced[i, k] = reduced[k, i] = entry if abs(entry) < 1e30 else 1e30
@@ -78,7 +73,7 @@ def find_modes(size: Ints, frame: Frame, combination: int, shift: float, steps: 
         frame.ratios[combination, k] /= energy
         for i in range(count):
             mode[i] /= math.sqrt(energy)
-        backward(frame.skyline, frame.factors[1], mode, count)
+    backward(frame.skyline, frame.factors[1], frame.modes[combination][:MODES], count)
 
 
 @allocating

@@ -14,7 +14,7 @@ from ...compiler.jit import kernel
 from ...model.arrays import Floats, Ints
 from ..qp import fill
 from ..truss import FREEDOMS, JOINTS, MEMBERS, VARIABLES, Truss, add_slope
-from ..vectors import dot, plus, put, row, times
+from ..vectors import dot, norm, plus, put, row, times
 from .demands import DEFLECTION, GRAVITY, STRENGTH, Demands
 from .members import NOISE, column, envelope, euler_per_inertia
 from .modes import find_lateral_modes, find_modes
@@ -33,14 +33,15 @@ from .stiffness import (
     Frame,
     analyse,
     displace,
+    displacement,
     factorise,
     gather,
     lay_out,
-    movement,
     push,
     relative,
     spread,
     total_weight,
+    watched_part,
 )
 
 IDLE = -1e9  # the value of a row that does not apply
@@ -107,8 +108,9 @@ def respond(truss: Truss, frame: Frame, demands: Demands, responses: Responses) 
             )
     for c in range(combinations):
         for j in range(size[JOINTS] if demands.deflection and demands.combinations[c, DEFLECTION] else 0):
+            moved = displacement(truss.motions, truss.freedoms, frame.shifts[c], j)
             for axis in range(3 if demands.by_axis else 1):
-                use = movement(truss, demands, frame.shifts[c], j, axis)[0]
+                use = norm(watched_part(demands.watched, demands.by_axis, j, axis, moved)) / demands.deflection
                 values[c * block + 3 * (members + j) + axis] = math.log(use) if use > 0.1 else IDLE
         first = (c + 1) * block - MODES - 2
         if (
@@ -157,8 +159,9 @@ def add_response(truss: Truss, frame: Frame, demands: Demands, responses: Respon
         _lengthen(responses, frame.directions, m, -2.0 * factor * responses.scales[r] * elasticity / bars[LENGTH, m])
     elif mode < 0:
         joint, axis = divmod(index - 3 * size[MEMBERS], 3)
-        use, direction = movement(truss, demands, frame.shifts[c], joint, axis)
-        push(truss, joint, times(factor / (use * demands.deflection), direction), frame.shifts[len(demands.loads)])
+        moved = displacement(truss.motions, truss.freedoms, frame.shifts[c], joint)
+        moved = watched_part(demands.watched, demands.by_axis, joint, axis, moved)
+        push(truss, joint, times(factor / dot(moved, moved), moved), frame.shifts[len(demands.loads)])
     else:
         shape, ratio = frame.modes[c, mode], frame.ratios[c, mode]
         factor /= ratio if mode < MODES else 1.0
@@ -195,7 +198,7 @@ def chain(truss: Truss, frame: Frame, demands: Demands, responses: Responses, c:
         for m in range(size[MEMBERS]):
             if by_force[m] != 0.0:
                 spread(links, ties, m, STRETCH, by_force[m] * bars[SPRING, m], adjoint)
-        displace(frame.skyline, frame.factors, adjoint, size[FREEDOMS])
+        displace(frame.skyline, frame.factors, frame.shifts[len(demands.loads) :], size[FREEDOMS])
     gravity = demands.combinations[c, GRAVITY] if analysed else 0.0
     for m in range(size[MEMBERS]):
         force, length = frame.forces[c, m] if analysed else 0.0, bars[LENGTH, m]

@@ -10,6 +10,7 @@ import numpy as np
 from ...compiler.jit import kernel
 from ..qp import fill
 from ..truss import FREEDOMS, JOINTS, MEMBERS, Truss
+from ..vectors import dot, norm, times
 from .demands import DEFLECTION, STRENGTH, Demands
 from .members import PASS, envelope, least_area, lightest_section, take_section, use_of
 from .modes import find_lateral_modes, find_modes
@@ -27,11 +28,12 @@ from .stiffness import (
     Frame,
     analyse,
     displace,
+    displacement,
     factorise,
     gather,
-    movement,
     push,
     total_weight,
+    watched_part,
 )
 
 
@@ -131,16 +133,19 @@ def _stiffen(members: int, frame: Frame, demands: Demands) -> None:
 @kernel
 def worst_deflection(truss: Truss, frame: Frame, demands: Demands) -> tuple[float, int]:
     """The largest share of the limit and its combination. A unit load along it is left in the scratch row."""
+    if not demands.deflection:
+        return 0.0, 0
     worst, where, joint, way = 0.0, 0, 0, (0.0, 0.0, 0.0)
-    for c in range(len(demands.loads) if demands.deflection else 0):
+    for c in range(len(demands.loads)):
         for j in range(truss.size[JOINTS] if demands.combinations[c, DEFLECTION] else 0):
+            moved = displacement(truss.motions, truss.freedoms, frame.shifts[c], j)
             for axis in range(3 if demands.by_axis else 1):
-                use, direction = movement(truss, demands, frame.shifts[c], j, axis)
-                if use > worst:
-                    worst, where, joint, way = use, c, j, direction
+                part = watched_part(demands.watched, demands.by_axis, j, axis, moved)
+                if dot(part, part) > worst:
+                    worst, where, joint, way = dot(part, part), c, j, part
     fill(frame.shifts[len(demands.loads)], 0.0, truss.size[FREEDOMS])
-    push(truss, joint, way, frame.shifts[len(demands.loads)])
-    return worst, where
+    push(truss, joint, times(1.0 / max(norm(way), 1e-300), way), frame.shifts[len(demands.loads)])
+    return norm(way) / demands.deflection, where
 
 
 @kernel
@@ -158,7 +163,7 @@ def worst_buckling(truss: Truss, frame: Frame, demands: Demands, steps: int) -> 
 def _stiffen_against_deflection(truss: Truss, frame: Frame, demands: Demands, c: int, eager: float) -> None:
     """After `worst_deflection`. By virtual work, each member's share of the deflection goes as 1 / area."""
     bars, virtual = frame.bars, frame.shifts[len(demands.loads)]
-    displace(frame.skyline, frame.factors, virtual, truss.size[FREEDOMS])
+    displace(frame.skyline, frame.factors, frame.shifts[len(demands.loads) :], truss.size[FREEDOMS])
     for m in range(truss.size[MEMBERS]):
         forces = frame.forces[c, m] * gather(frame.links, frame.ties, m, STRETCH, virtual) * bars[SPRING, m]
         bars[GAIN, m] = eager * forces * bars[LENGTH, m] / (demands.stiffness * demands.deflection)
@@ -213,12 +218,15 @@ def fit(
         # Aiming a little past each limit, and more so each turn, makes the passes end.
         eager = 1.0 + (min(1e-9 * 2.0 ** (turn - free_passes), 2e-5 * (turn + 1)) if exact else 1e-3 * (turn > 1))
         allowed = PASS if exact or discrete else 1.003
-        bent, c = worst_deflection(truss, frame, demands)
         overload, growth = _size_for_strength(members, frame, demands, upward, eager if exact else 1.0)
+        too_heavy = ceiling * (1.0 if determinate or upward else 1.03)
+        if penalised(total_weight(bars, members), overload) > too_heavy:
+            return np.inf, 0.0
+        bent, c = worst_deflection(truss, frame, demands)
         if bent > (allowed if upward else 0.0 if exact else 0.75):
             _stiffen_against_deflection(truss, frame, demands, c, eager)
         before, weight = weight, total_weight(bars, members)
-        if penalised(weight, overload) > ceiling * (1.0 if determinate or upward else 1.03):
+        if penalised(weight, overload) > too_heavy:
             return np.inf, 0.0
         if turn == free_passes:
             limit = 100.0 * weight

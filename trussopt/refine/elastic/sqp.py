@@ -46,7 +46,7 @@ def empty_sqp(truss: Truss, combinations: int, variables: int, limits: int) -> S
     count = len(responses.values)
     rows = min(count, 5 * variables + 60)
     multipliers, penalties = np.zeros((2, count))
-    bounds = np.tile([0.0, np.inf], (len(truss.ends), 1))
+    bounds = np.full((len(truss.ends), 2), (0.0, np.inf))
     return Sqp(
         subproblem(variables, rows + limits),
         responses,

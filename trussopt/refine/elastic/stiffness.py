@@ -9,7 +9,7 @@ from ...compiler.jit import kernel
 from ...model.arrays import Floats, Ints
 from ..qp import fill
 from ..truss import FREEDOMS, JOINTS, MEMBERS, SPENT, UP, Truss
-from ..vectors import Vector, between, dot, norm, put, row, times
+from ..vectors import Vector, axis_vector, between, dot, norm, plus, put, row, times
 from .demands import GRAVITY, Demands
 
 # Rows of `bars`. The first five are a section's properties, in the order of a catalogue's columns.
@@ -28,7 +28,7 @@ class Frame(NamedTuple):
     ties: Floats  # (members, 6, 5): how each of those freedoms changes its span, STRETCH and height
     skyline: Ints  # (freedoms + 1, 2): a row's first column, and where its column 0 would be stored
     factors: Floats  # (2, entries): of the stiffness, and of a trial matrix; diagonals are stored inverted
-    shifts: Floats  # (combinations + 1, freedoms): displacements; the last row is scratch
+    shifts: Floats  # (combinations + 1, freedoms + 1): displacements; the last row is scratch
     forces: Floats  # (combinations, members)
     modes: Floats  # (combinations, MODES + 2, freedoms or joints): in the plane, then two out of it
     ratios: Floats  # (combinations, MODES + 2): their eigenvalues
@@ -114,26 +114,31 @@ def factorise(size: Ints, frame: Frame, combination: int, load_factor: float, pa
 
 
 @kernel
-def forward(skyline: Ints, matrix: Floats, vector: Floats, count: int) -> None:
+def forward(skyline: Ints, matrix: Floats, vectors: Floats, count: int) -> None:
+    """Divide each of `vectors` by the factor. Taking them together hides the wait for each row's result."""
     for i in range(count):
         first, base = skyline[i, 0], skyline[i, 1]
-        vector[i] = (vector[i] - _overlap(matrix, base + first, vector, first, i - first)) * matrix[base + i]
+        for c in range(len(vectors)):
+            vector = vectors[c]
+            vector[i] = (vector[i] - _overlap(matrix, base + first, vector, first, i - first)) * matrix[base + i]
 
 
 @kernel
-def backward(skyline: Ints, matrix: Floats, vector: Floats, count: int) -> None:
+def backward(skyline: Ints, matrix: Floats, vectors: Floats, count: int) -> None:
     for i in range(count - 1, -1, -1):
         first, base = skyline[i, 0], skyline[i, 1]
-        value = vector[i] = vector[i] * matrix[base + i]
-        for k in range(i - first):
-            vector[np.uint64(first + k)] -= value * matrix[np.uint64(base + first + k)]
+        for c in range(len(vectors)):
+            vector = vectors[c]
+            value = vector[i] = vector[i] * matrix[base + i]
+            for k in range(i - first):
+                vector[np.uint64(first + k)] -= value * matrix[np.uint64(base + first + k)]
 
 
 @kernel
-def displace(skyline: Ints, factors: Floats, vector: Floats, count: int) -> None:
+def displace(skyline: Ints, factors: Floats, vectors: Floats, count: int) -> None:
     """Turn loads into displacements, in place."""
-    forward(skyline, factors[0], vector, count)
-    backward(skyline, factors[0], vector, count)
+    forward(skyline, factors[0], vectors, count)
+    backward(skyline, factors[0], vectors, count)
 
 
 @kernel
@@ -170,21 +175,26 @@ def analyse(truss: Truss, frame: Frame, demands: Demands) -> bool:
     loose = factorise(size, frame, 0, 0.0, not demands.stable)
     if loose and demands.stable:
         return False
-    for c in range(len(demands.loads)):
-        shifts, gravity, work = frame.shifts[c], demands.combinations[c, GRAVITY], 0.0
-        fill(shifts, 0.0, count)
+    shifts = frame.shifts[: len(demands.loads)]
+    for c in range(len(shifts)):
+        gravity = demands.combinations[c, GRAVITY]
+        fill(shifts[c], 0.0, count)
         for j in range(min(size[JOINTS], demands.loads.shape[1])):
             for k in range(truss.freedoms[j, 1]):
-                shifts[truss.freedoms[j, 0] + k] = dot(row(truss.motions[j], k), row(demands.loads[c], j))
+                shifts[c, truss.freedoms[j, 0] + k] = dot(row(truss.motions[j], k), row(demands.loads[c], j))
         for m in range(size[MEMBERS] if gravity else 0):
-            spread(links, ties, m, LIFT, -0.5 * gravity * bars[WEIGHT, m] * bars[LENGTH, m], shifts)
-        forward(frame.skyline, frame.factors[0], shifts, count)
-        work = _overlap(shifts, 0, shifts, 0, count) if loose else 0.0
-        backward(frame.skyline, frame.factors[0], shifts, count)
+            spread(links, ties, m, LIFT, -0.5 * gravity * bars[WEIGHT, m] * bars[LENGTH, m], shifts[c])
+    forward(frame.skyline, frame.factors[0], shifts, count)
+    for c in range(len(shifts) if loose else 0):  # the work of the loads, kept past the last freedom
+        shifts[c, count] = _overlap(shifts[c], 0, shifts[c], 0, count)
+    backward(frame.skyline, frame.factors[0], shifts, count)
+    for c in range(len(shifts)):
+        stored = 0.0
         for m in range(size[MEMBERS]):
-            frame.forces[c, m] = bars[SPRING, m] * gather(links, ties, m, STRETCH, shifts)
-            work -= frame.forces[c, m] ** 2 / bars[SPRING, m] * (1.0 + 1e-6) if loose else 0.0
-        if not work <= 0.0:  # the feeble springs carry load
+            stretch = gather(links, ties, m, STRETCH, shifts[c])
+            frame.forces[c, m] = bars[SPRING, m] * stretch
+            stored += bars[SPRING, m] * stretch * stretch
+        if loose and not shifts[c, count] <= stored * (1.0 + 1e-6):  # the feeble springs carry load
             return False
     return True
 
@@ -195,14 +205,18 @@ def total_weight(bars: Floats, members: int) -> float:
 
 
 @kernel
-def movement(truss: Truss, demands: Demands, shifts: Floats, joint: int, axis: int) -> tuple[float, Vector]:
-    """A joint's deflection as a share of the limit, and the direction in which it is measured."""
-    x = y = z = 0.0
-    for k in range(truss.freedoms[joint, 1] if demands.watched[joint, axis] else 0):
-        motion, amount = row(truss.motions[joint], k), shifts[truss.freedoms[joint, 0] + k]
-        x, y, z = x + amount * motion[0], y + amount * motion[1], z + amount * motion[2]
-    moved = (x * (axis == 0), y * (axis == 1), z * (axis == 2)) if demands.by_axis else (x, y, z)
-    return norm(moved) / demands.deflection, times(1.0 / max(norm(moved), 1e-300), moved)
+def displacement(motions: Floats, freedoms: Ints, shifts: Floats, joint: int) -> Vector:
+    moved = 0.0, 0.0, 0.0
+    for k in range(3):  # a fixed count keeps this small enough to be inlined
+        if k < freedoms[joint, 1]:
+            moved = plus(moved, shifts[np.uint64(freedoms[joint, 0] + k)], row(motions[joint], k))
+    return moved
+
+
+@kernel
+def watched_part(watched: Floats, by_axis: bool, joint: int, axis: int, moved: Vector) -> Vector:
+    """The part of a joint's displacement that one deflection limit bounds."""
+    return times(watched[joint, axis], times(dot(moved, axis_vector(axis)), axis_vector(axis)) if by_axis else moved)
 
 
 @kernel

@@ -115,7 +115,7 @@ def refine_free(task: Task, candidate: Candidate) -> Iterator[Design]:
 
 def suits_given(task: Task) -> bool:
     """Whether a given truss is determinate, and of a size for the dense basis."""
-    size = task.given_truss().size
+    size = task.truss.size
     return task.is_plastic and size[MEMBERS] == size[FREEDOMS] <= _MOST_FREEDOMS and bool(task.loads.any())
 
 
@@ -146,7 +146,7 @@ def given_bench(task: Task) -> Bench:
 @lru_cache(maxsize=8)
 def _moving_and_kernel(task: Task) -> tuple[Ints, Any, int]:
     """The joints that move; and the specialised kernel with its address, or None and 0 for the general one."""
-    truss = task.given_truss()
+    truss = task.truss
     moving = np.flatnonzero((truss.variables >= 0).any(1))
     if not len(moving) or truss.size[MEMBERS] > MOST_SPECIALISED_MEMBERS:
         return moving, None, 0
