@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,6 +23,28 @@ def test_a_job_that_raises_does_not_stop_the_rest():
     assert list(rows) == list(ITEMS)
     assert "ZeroDivisionError" in rows["0"].reason
     assert rows | {"0": 0} == SQUARES
+
+
+def test_slow_jobs_after_quick_ones_are_still_saved_one_by_one(monkeypatch):
+    clock, counts = [0.0], []
+    monkeypatch.setattr("trussopt.model.jobs.time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    monkeypatch.setattr("trussopt.model.executors._REMOTE_WINDOW", 1)
+
+    def job(number):
+        clock[0] += 60 * (number >= 10)
+        return number**2
+
+    with ThreadPoolExecutor(1) as thread:
+        assert run_jobs(job, ITEMS, executor=thread, progress=lambda done, _: counts.append(done)) == SQUARES
+    assert counts[-30:] == list(range(11, 41))
+
+
+def test_finished_rows_outlive_their_executor(monkeypatch):
+    monkeypatch.setattr("trussopt.model.executors._REMOTE_WINDOW", 1)
+    thread = ThreadPoolExecutor(1)
+    rows = run_jobs(abs, ITEMS, executor=thread, progress=lambda done, _: done and thread.shutdown())
+    assert rows["0"] == 0
+    assert "shutdown" in rows["39"].reason
 
 
 def test_a_job_that_kills_its_process_fails_alone(monkeypatch):

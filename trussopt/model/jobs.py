@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,16 +15,13 @@ from typing import Any, ClassVar, TypeVar
 
 from .documents import AnyPath
 from .errors import ProblemError
+from .executors import Submit, local, remote
 from .journal import Journal
 
 Item = TypeVar("Item")
 Row = TypeVar("Row")
-Submit = Callable[..., Future[Any]]
 
 _BATCH_SECONDS = 0.25  # short jobs travel together, as each trip costs a few milliseconds
-_REMOTE_WINDOW = 512  # batches in flight on an executor of unknown size
-_IDLE_SECONDS = 30  # then a local worker exits
-_ONE_THREAD = dict.fromkeys(("TRUSSOPT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 @dataclass(frozen=True)
@@ -84,7 +81,7 @@ def run_jobs(
                 finished = work({key: item})[0]
             keep(finished)
     else:
-        with _local() if executor is None else _remote(executor) as (submit, window):
+        with local(cores()) if executor is None else remote(executor) as (submit, window):
             # A dying worker takes innocent jobs with it, so each lost one runs again alone.
             for key in _dispatch(partial(submit, work), pending, window, keep):
                 keep(_dispatch(partial(submit, work), {key: pending[key]}, 1, keep))
@@ -113,7 +110,7 @@ def _interruptible() -> Iterator[None]:
 
 
 def _run_batch(job: Callable[[Any], Any], caller: int, batch: dict[str, Any]) -> tuple[dict[str, Any], float]:
-    """The rows, and the seconds that each took on average."""
+    """The rows, and the seconds that each took on average. Jobs that prove slow are handed back, to be saved sooner."""
     if os.getpid() != caller:
         os.environ["TRUSSOPT_THREADS"] = "1"
     start, rows = time.perf_counter(), {}
@@ -122,7 +119,19 @@ def _run_batch(job: Callable[[Any], Any], caller: int, batch: dict[str, Any]) ->
             rows[key] = job(item)
         except Exception as error:
             rows[key] = Failure.of(error)
-    return rows, (time.perf_counter() - start) / len(batch)
+        if time.perf_counter() - start > 2 * _BATCH_SECONDS:
+            break
+    return rows, (time.perf_counter() - start) / len(rows)
+
+
+def _submitted(submit: Submit, batch: dict[str, Any]) -> Future[Any]:
+    """An executor that breaks midway fails the remaining jobs, and the finished ones are still returned."""
+    try:
+        return submit(batch)
+    except Exception as error:
+        refused: Future[Any] = Future()
+        refused.set_exception(error)
+        return refused
 
 
 def _dispatch(
@@ -139,78 +148,18 @@ def _dispatch(
             while waiting and len(flying) < window:
                 size = max(int(min(_BATCH_SECONDS / seconds, len(waiting) / window)), 1)
                 keys = [waiting.popleft() for _ in range(size)]
-                future = submit({key: items[key] for key in keys})
+                future = _submitted(submit, {key: items[key] for key in keys})
                 flying[future] = keys
                 future.add_done_callback(arrivals.put)
             keys = flying.pop(future := arrivals.get())
-            if error := future.exception():
+            if error := (CancelledError("the executor stopped") if future.cancelled() else future.exception()):
                 lost |= dict.fromkeys(keys, Failure.of(error))
             else:
                 rows, latest = future.result()
                 seconds = max(latest, seconds / 2, 1e-5)
+                waiting.extendleft(reversed(keys[len(rows) :]))
                 keep(rows)
     finally:
         for future in flying:
             future.cancel()
     return lost
-
-
-def _serve(caller: int) -> None:
-    """Starts a local worker. It leaves Ctrl-C to its caller, and exits if the caller is killed."""
-
-    def watch() -> None:
-        while os.getppid() == caller:
-            time.sleep(0.5)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def _local() -> Iterator[tuple[Submit, int]]:
-    """Loky's processes need no `__main__` guard, work in notebooks, and stay warm for the next call."""
-    from joblib.externals.loky import get_reusable_executor
-
-    start = {"initializer": _serve, "initargs": (os.getpid(),)}
-    pool = partial(get_reusable_executor, cores(), timeout=_IDLE_SECONDS, env=_ONE_THREAD, **start)
-
-    def submit(*call: Any) -> Future[Any]:
-        """A pool that has lost a worker is replaced when next asked for, and may lose one just after."""
-        try:
-            return pool().submit(*call)
-        except BrokenExecutor:
-            return pool().submit(*call)
-
-    try:
-        yield submit, 2 * cores()
-    except BaseException:
-        pool().shutdown(kill_workers=True)
-        raise
-
-
-@contextmanager
-def _remote(executor: Any) -> Iterator[tuple[Submit, int]]:
-    if isinstance(executor, str):
-        with _dask_client(executor) as client, _remote(client) as connection:
-            yield connection
-    elif hasattr(executor, "get_executor"):
-        yield executor.get_executor(pure=False).submit, _REMOTE_WINDOW
-    elif hasattr(executor, "submit"):
-        yield executor.submit, _REMOTE_WINDOW
-    else:
-        raise ProblemError(f"executor: should be an executor or a Dask scheduler's address, not {executor!r}")
-
-
-def _dask_client(address: str) -> Any:
-    try:
-        from distributed import Client
-        from distributed.comm.addressing import resolve_address
-    except ImportError:
-        raise ProblemError("executor: a scheduler's address needs Dask; install trussopt[dask]") from None
-    try:
-        resolve_address(address)  # a client given a malformed one hangs as it closes
-        return Client(address, set_as_default=False, timeout=10)
-    except (OSError, ValueError) as error:
-        raise ProblemError(f"executor: no Dask scheduler answers at {address}: {error}") from None
