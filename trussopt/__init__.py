@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .api.compiling import compile
     from .api.many import optimize_many
     from .api.optimizing import optimize, tradeoff
-    from .io import load
+    from .io import load, load_family
     from .layouts.bound import lower_bound
     from .layouts.optimum import layout
     from .mechanics import check
@@ -29,6 +29,7 @@ _HOMES = {
     "compile": "api.compiling",
     "layout": "layouts.optimum",
     "load": "io",
+    "load_family": "io",
     "lower_bound": "layouts.bound",
     "optimize": "api.optimizing",
     "optimize_many": "api.many",
@@ -46,6 +47,7 @@ __all__ = [
     "dsn",
     "layout",
     "load",
+    "load_family",
     "lower_bound",
     "optimize",
     "optimize_many",

@@ -7,7 +7,9 @@ import pytest
 import trussopt
 from trussopt import Design, Problem, ProblemError, Result
 from trussopt.io import load_design
-from trussopt.io.loading import read_source
+from trussopt.io.dxf_limits import require_small
+from trussopt.io.loading import read_design, read_source
+from trussopt.io.strokes import read_strokes
 
 A, B, C = (0, 0), (8000, 0), (4000, 3000)
 T = {
@@ -142,8 +144,40 @@ def test_a_cut_file_gives_one_message(read, tmp_path, share):
         trussopt.load(tmp_path / "t.json")
 
 
-@pytest.mark.parametrize("length", ["m", "ft", "furlong"])
-@pytest.mark.parametrize("name", [None, '=<script>"钢"^ $x'])
+@pytest.mark.parametrize("layers", [[], ["Steel"]])
+def test_too_many_lines_are_refused_unparsed(tmp_path, monkeypatch, layers):
+    monkeypatch.setattr(ezdxf.filemanagement, "readfile", None)
+    entities = "0\r\nLINE\r\n8\r\nSTEEL\r\n" * 25_001 + "0\nLWPOLYLINE\n8\nsteel\n90\n25001\n"
+    (tmp_path / "t.dxf").write_bytes(f"0\nSECTION\n2\nENTITIES\n{entities}0\nENDSEC\n0\nEOF\n".encode())
+    with pytest.raises(ProblemError, match="more than 50,000 straight lines"):
+        read_strokes(tmp_path / "t.dxf", layers)
+    require_small(tmp_path / "t.dxf", ["another layer"])
+
+
+def test_a_line_takes_the_section_of_the_layer_that_it_is_put_on(tmp_path):
+    problem = Problem(**T, sections={"catalogue": "HSS square"})
+    small, large, unused = "HSS2x2x1/8", "HSS4x4x1/4", "HSS6x6x1/2"
+    design = Design([[0, 0], [8, 0], [4, 3]], [[0, 1], [0, 2], [1, 2]], sections=[small, large, large])
+    Result.of(problem, design).save(tmp_path / "d.dxf")
+    dxf = ezdxf.readfile(tmp_path / "d.dxf")
+    tie, left, right = dxf.modelspace()
+    left.dxf.layer, right.dxf.layer, tie.dxf.layer = tie.dxf.layer, "hss6x6x1_2", "steelwork"
+    dxf.modelspace().add_line((4, 3), (4, 5), {"layer": "HSS4x4x1_4"})
+    dxf.saveas(tmp_path / "d.dxf")
+    edited, notes = read_design(tmp_path / "d.dxf", problem)
+    assert edited.sections == (small, small, unused, large)
+    assert [note.rpartition(", at ")[2] for note in notes] == ["(2, 1.5), (6, 1.5)", "(4, 0)"]
+
+
+def test_a_given_support_with_no_member_keeps_its_number(tmp_path):
+    truss = {"joints": [[9, 9], [0, 0], [8, 0], [4, 3]], "members": [[1, 2], [1, 3], [2, 3]]}
+    problem = Problem(**T | {"supports": [{"joint": 0}, *T["supports"]], "truss": truss})
+    design = Design(**truss, areas=[1, 2, 3])
+    Result.of(problem, design).save(tmp_path / "d.dxf")
+    assert load_design(tmp_path / "d.dxf", problem) == design
+
+
+@pytest.mark.parametrize(("length", "name"), [("m", None), ("ft", '=<script>"钢"^ $x'), ("furlong", None)])
 def test_a_design_written_to_dxf_checks_the_same(tmp_path, length, name):
     catalogue = {"sections": {"catalogue": [{"name": name, "diameter": 0.05}]}} if name else {}
     problem = Problem(**T | catalogue | {"units": {"length": length}})

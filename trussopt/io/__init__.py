@@ -1,5 +1,5 @@
-"""Problems, designs and results from files."""
+"""Problems, families, designs and results from files."""
 
-from .loading import FileNote, load, load_design, load_result, locate_catalogues
+from .loading import FileNote, load, load_design, load_family, load_result
 
-__all__ = ["FileNote", "load", "load_design", "load_result", "locate_catalogues"]
+__all__ = ["FileNote", "load", "load_design", "load_family", "load_result"]

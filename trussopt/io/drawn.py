@@ -1,6 +1,5 @@
-"""Trusses, regions and designs from DXF drawings."""
+"""A problem's truss and region from DXF drawings."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,15 +7,14 @@ from typing import Annotated, Any
 
 import numpy as np
 import shapely
-from pydantic import BeforeValidator, ValidationError
+from pydantic import BeforeValidator
 
-from ..model import Design, Problem, ProblemError
+from ..model import ProblemError
 from ..model.arrays import Floats
 from ..model.consistency import shown
 from ..model.documents import naming
-from ..model.table import Table, explain
+from ..model.table import Table, validated
 from ..model.units import Length, Units, current_units, in_si
-from ..report.cad import FORMAT
 from .joining import Joined, joined, merged, noted
 from .loading import names_drawing
 from .strokes import CURVES, Strokes, read_strokes
@@ -34,7 +32,7 @@ class DrawingOptions(Table):
 
 
 @dataclass
-class _Lines:
+class Lines:
     """A drawing's strokes in the problem's units and dimensions."""
 
     strokes: Strokes
@@ -54,26 +52,19 @@ def with_drawings(document: Mapping[str, Any], folder: Path) -> tuple[dict[str, 
             units, options = _options(document, key, table)
             paths.append(folder / options.dxf)
             with naming(f"{key}: {options.dxf}"):
-                lines = _read_lines(paths[-1], options, units, 2 if key == "region" else _dimensions(document))
+                lines = read_lines(paths[-1], options, units, 2 if key == "region" else _dimensions(document))
                 written[key] = read(lines, {name: table[name] for name in table if name not in vars(options)})
             notes += [f"{options.dxf}: {note}" for note in lines.notes]
     return written, notes, paths
 
 
 def _options(document: Mapping[str, Any], key: str, table: dict[str, Any]) -> tuple[Units, DrawingOptions]:
-    units = _validated(Units, document.get("units", {}), "units")
+    units = validated(Units, document.get("units", {}), "units")
     token = current_units.set(units)
     try:
-        return units, _validated(DrawingOptions, {k: table[k] for k in DrawingOptions.model_fields if k in table}, key)
+        return units, validated(DrawingOptions, {k: table[k] for k in DrawingOptions.model_fields if k in table}, key)
     finally:
         current_units.reset(token)
-
-
-def _validated(model: type[Table], data: Any, field: str) -> Any:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise explain(error, field) from None
 
 
 def _dimensions(document: Mapping[str, Any]) -> int | None:
@@ -84,7 +75,7 @@ def _dimensions(document: Mapping[str, Any]) -> int | None:
     return None
 
 
-def _read_lines(path: Path, options: DrawingOptions, units: Units, dim: int | None) -> _Lines:
+def read_lines(path: Path, options: DrawingOptions, units: Units, dim: int | None) -> Lines:
     strokes = read_strokes(path, options.layers)
     try:
         metres = in_si(options.unit, "length", length=1) if options.unit else strokes.metres
@@ -104,19 +95,19 @@ def _read_lines(path: Path, options: DrawingOptions, units: Units, dim: int | No
     if dim != 3 and plane:
         points = points[:, :, ["xyz".index(axis) for axis in plane]]
         notes += [f"its {plane} plane is the problem's xy plane"] * (plane != "xy")
-    return _Lines(strokes, points, scale, tolerance, units.length, notes)
+    return Lines(strokes, points, scale, tolerance, units.length, notes)
 
 
-def _truss(lines: _Lines) -> Joined:
+def truss_of(lines: Lines) -> Joined:
     truss = _as_written(lines) or joined(lines.points, lines.tolerance, lines.unit)
     lines.notes += truss.notes
     return truss
 
 
-def _as_written(lines: _Lines) -> Joined | None:
+def _as_written(lines: Lines) -> Joined | None:
     """The truss with its own numbering, if trussopt wrote every line and they still meet as they did."""
-    numbers = [[tag.value for tag in tags or () if tag.code == 1071] for tags in lines.strokes.tags]
-    if any(len(pair) != 2 for pair in numbers):
+    numbers = [(stamp.start, stamp.end) for stamp in lines.strokes.stamps if stamp]
+    if len(numbers) < len(lines.points):
         return None
     used, members = np.unique(numbers, return_inverse=True)
     members, joints = members.reshape(-1, 2), np.empty((len(used), lines.points.shape[2]))
@@ -126,14 +117,14 @@ def _as_written(lines: _Lines) -> Joined | None:
     return Joined(joints, members, list(range(len(members))), []) if unchanged and distinct else None
 
 
-def _truss_keys(lines: _Lines, given: dict[str, Any]) -> dict[str, Any]:
+def _truss_keys(lines: Lines, given: dict[str, Any]) -> dict[str, Any]:
     if given.keys() & {"joints", "members"}:
         raise ProblemError("the drawing gives the joints and members, so the problem file cannot give them too")
-    truss = _truss(lines)
+    truss = truss_of(lines)
     return {"joints": truss.joints.tolist(), "members": truss.members.tolist(), **given}
 
 
-def _region_keys(lines: _Lines, given: dict[str, Any]) -> dict[str, Any]:
+def _region_keys(lines: Lines, given: dict[str, Any]) -> dict[str, Any]:
     """The largest outline bounds the region, unless the problem file does. The others are kept out of."""
     for kind in CURVES:
         if lines.strokes.skipped[kind]:
@@ -150,7 +141,7 @@ def _region_keys(lines: _Lines, given: dict[str, Any]) -> dict[str, Any]:
     return given | {"keep_out": zones + outlines if isinstance(zones, list) else zones}
 
 
-def _outlines(lines: _Lines) -> list[list[list[float]]]:
+def _outlines(lines: Lines) -> list[list[list[float]]]:
     """Each closed polyline, and each loop that the other lines form."""
     corners, ends = merged(lines.points, lines.tolerance)
     moved = np.linalg.norm(corners[ends] - lines.points, axis=2) > 1e-6 * lines.tolerance
@@ -167,24 +158,3 @@ def _outlines(lines: _Lines) -> list[list[list[float]]]:
     if not loops:
         raise ProblemError("has no closed outline")
     return loops
-
-
-def drawn_design(path: Path, problem: Problem) -> tuple[Design, list[str]]:
-    """A design that trussopt wrote. Its lines may have been moved, copied or erased since."""
-    lines = _read_lines(path, DrawingOptions(dxf=path.name), problem.units, problem.dim)
-    truss, areas, names = _truss(lines), [], []
-    for line in truss.lines:
-        tags = lines.strokes.tags[line] or ()
-        values = {tag.code: tag.value for tag in tags}
-        if values.get(1070) != FORMAT or 1040 not in values:
-            raise ProblemError(
-                f"the line from {shown(lines.points[line, 0])} carries no size that this version of trussopt wrote; "
-                f'to size a drawn truss, put truss = "{path.name}" in the problem file'
-            )
-        areas.append(values[1040] * lines.scale**2)
-        names.append("".join(tag.value for tag in tags if tag.code == 1000))
-    try:
-        sections = [json.loads(name) for name in names] if all(names) else None
-    except (ValueError, RecursionError):
-        raise ProblemError("a line's section name is damaged") from None
-    return Design(truss.joints, truss.members, areas, sections), [f"{path.name}: {note}" for note in lines.notes]

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from ..model import ProblemError
-from ..model.table import explain
 
 Imported = tuple[dict[str, Any], dict[str, Any], list[str]]  # a problem document, a design, and notes
-Self = TypeVar("Self", bound="Foreign")
 Value = TypeVar("Value")
 
 
@@ -17,13 +15,6 @@ class Foreign(BaseModel):
     """Part of another tool's file. Keys that do not bear on the structure are ignored."""
 
     model_config = ConfigDict(allow_inf_nan=False)
-
-    @classmethod
-    def parsed(cls: type[Self], document: Any) -> Self:
-        try:
-            return cls.model_validate(document)
-        except ValidationError as error:
-            raise explain(error) from None
 
 
 def supports_of(held: Iterable[Sequence[bool]]) -> list[dict[str, Any]]:

@@ -4,13 +4,18 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..model import Design, Problem, ProblemError, Result
 from ..model.documents import AnyPath, naming, read_document
-from ..model.result import FORMAT
+from ..model.result import require_known_format
 from ..model.sections import is_catalogue_file
+from ..model.table import validated
+from ..model.units import Units
 from .edits import edited
+
+if TYPE_CHECKING:
+    from ..rules.family import Family
 
 
 class FileNote(UserWarning):
@@ -35,8 +40,14 @@ class Source:
     def problem(self) -> Problem:
         with naming(self.path):
             if "parameters" in self.document:
-                raise ProblemError("parameters: this is a family of problems; use trussopt sweep or trussopt rules")
+                raise ProblemError("parameters: this is a family; use trussopt sweep, trussopt rules or load_family")
             return Problem.from_dict(self.document)
+
+    def family(self) -> "Family":
+        from ..rules.family import Family
+
+        with naming(self.path):
+            return Family.from_dict(self.document)
 
 
 def load(path: AnyPath, changes: Mapping[str, Any] | None = None) -> Problem:
@@ -47,6 +58,13 @@ def load(path: AnyPath, changes: Mapping[str, Any] | None = None) -> Problem:
     source = read_source(path, changes)
     _warn(source.notes)
     return source.problem()
+
+
+def load_family(path: AnyPath, changes: Mapping[str, Any] | None = None) -> "Family":
+    """The family in a problem file that has `parameters`."""
+    source = read_source(path, changes)
+    _warn(source.notes)
+    return source.family()
 
 
 def load_result(path: AnyPath) -> Result:
@@ -70,7 +88,7 @@ def _warn(notes: Iterable[str]) -> None:
 def read_design(path: AnyPath, problem: Problem) -> tuple[Design, list[str]]:
     with naming(path):
         if Path(path).suffix.lower() == ".dxf":
-            from .drawn import drawn_design
+            from .drawn_design import drawn_design
 
             return drawn_design(Path(path), problem)
         document = read_document(path)
@@ -79,18 +97,20 @@ def read_design(path: AnyPath, problem: Problem) -> tuple[Design, list[str]]:
 
 
 def _with_design(document: dict[str, Any]) -> dict[str, Any]:
-    if document.get("format", FORMAT) != FORMAT:
-        raise ProblemError(f"format: this version of trussopt reads format {FORMAT}, not {document['format']!r:.20}")
+    require_known_format(document)
     if document.get("status") in ("infeasible", "not_found"):
         raise ProblemError(f"holds no design: its status is {document['status']}")
     return document
 
 
 def _require_same_length_unit(document: Mapping[str, Any], problem: Problem) -> None:
-    if "problem" in document:
-        own = Problem.from_dict(document["problem"]).units
-        if own.si(length=1) != problem.units.si(length=1):
-            raise ProblemError(f"its lengths are in {own.length}, but the problem's are in {problem.units.length}")
+    """A result states its units in its problem, and a table of the user's own may state them too."""
+    stated = (
+        document["problem"].get("units", {}) if isinstance(document.get("problem"), dict) else document.get("units")
+    )
+    own = problem.units if stated is None else validated(Units, stated, "units")
+    if own.si(length=1) != problem.units.si(length=1):
+        raise ProblemError(f"its lengths are in {own.length}, but the problem's are in {problem.units.length}")
 
 
 def read_source(path: AnyPath, changes: Mapping[str, Any] | None = None) -> Source:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ..model.parts import MAX_JOINTS, MAX_MEMBERS
+from ..model.table import validated
 from .foreign import Foreign, Imported, shared, supports_of
 
 _HELD = {"NO": "", "PIN": "xyz", "ROLLER_X": "x", "ROLLER_Y": "y", "ROLLER_Z": "z"}
@@ -19,7 +20,7 @@ class _Model(Foreign):
 
 
 def slientruss_model(document: dict[str, Any]) -> Imported:
-    model = _Model.parsed(document)
+    model = validated(_Model, document)
     stiffness, density = shared((kind[1:] for _, kind in model.member), "E or density")
     truss = {"joints": [point for point, _ in model.joint], "members": [ends for ends, _ in model.member]}
     problem = {

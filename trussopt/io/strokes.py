@@ -1,8 +1,9 @@
 """The straight lines of a DXF file, in world coordinates."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,13 @@ import numpy as np
 
 from ..model import ProblemError
 from ..model.arrays import Floats
-from ..model.documents import MAX_DEPTH, MEGABYTE, require_size
+from ..model.documents import MAX_DEPTH
 from ..model.errors import suggestion
 from ..model.parts import MAX_MEMBERS
-from ..report.cad import APPLICATION
+from ..report.cad import APPLICATION, UNITS, Stamp
+from .dxf_limits import MAX_ENTITIES, TOO_MANY_ENTITIES, TOO_MANY_LINES, require_small
 
-MAX_DXF_BYTES = 30 * MEGABYTE
-MAX_ENTITIES = 200_000  # counting each insertion of a block
 CURVES = ("ARC", "CIRCLE", "ELLIPSE", "SPLINE", "curved polyline")
-# In metres, by $INSUNITS.
-_UNITS = {1: 0.0254, 2: 0.3048, 4: 1e-3, 5: 0.01, 6: 1.0, 7: 1e3, 10: 0.9144, 13: 1e-6, 14: 0.1, 21: 1200 / 3937}
 
 
 @dataclass
@@ -30,21 +28,22 @@ class Strokes:
     metres: float | None  # the drawing's unit, if it states one
     ends: list[tuple[Any, Any]] = field(default_factory=list)
     outlines: list[int] = field(default_factory=list)  # a number shared by a closed polyline's pieces; else -1
-    tags: list[Any] = field(default_factory=list)  # what trussopt attached to each line when it wrote the file
+    layers: list[str] = field(default_factory=list)
+    stamps: list[Stamp | None] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
 
-    @property
+    @cached_property
     def points(self) -> Floats:
         """(pieces, 2, 3)"""
         return np.array([(start.xyz, end.xyz) for start, end in self.ends])
 
 
-def read_strokes(path: Path, layers: Iterable[str] = ()) -> Strokes:
+def read_strokes(path: Path, layers: Sequence[str] = ()) -> Strokes:
     """From the named layers, or else from every visible one."""
     import ezdxf.filemanagement
     from ezdxf.lldxf.const import DXFError
 
-    require_size(path.stat().st_size, MAX_DXF_BYTES)
+    require_small(path, layers)
     try:
         strokes = _collect(ezdxf.filemanagement.readfile(path), layers)
     except ProblemError:
@@ -59,7 +58,7 @@ def read_strokes(path: Path, layers: Iterable[str] = ()) -> Strokes:
 
 
 def _collect(drawing: Any, layers: Iterable[str]) -> Strokes:
-    strokes = Strokes(_UNITS.get(drawing.units) if drawing.loaded_dxfversion != "AC1009" else None)
+    strokes = Strokes(UNITS.get(drawing.units) if drawing.loaded_dxfversion != "AC1009" else None)
     hidden = {layer.dxf.name.casefold() for layer in drawing.layers if layer.is_off() or layer.is_frozen()}
     wanted, seen = {name.casefold(): name for name in layers}, set()
     _expanded_size(drawing.modelspace(), {}, 0)
@@ -70,7 +69,7 @@ def _collect(drawing: Any, layers: Iterable[str]) -> Strokes:
         elif (not wanted and layer.casefold() in hidden) or entity.dxf.get("invisible"):
             strokes.skipped["hidden"] += 1
         else:
-            _add(strokes, entity, matrix)
+            _add(strokes, entity, matrix, layer)
     for name in sorted(wanted.keys() - set(map(str.casefold, seen))):
         raise ProblemError(f"nothing is drawn on the layer {wanted[name]!r}; {suggestion(name, sorted(seen))}")
     return strokes
@@ -88,7 +87,7 @@ def _expanded_size(entities: Iterable[Any], known: dict[str, int], depth: int) -
                 known[name] = _expanded_size(entity.block() or (), known, depth + 1)
             size += (known[name] + 1) * abs(entity.dxf.row_count * entity.dxf.column_count or 1)
     if size > MAX_ENTITIES:
-        raise ProblemError(f"has more than {MAX_ENTITIES:,} entities, counting each insertion of a block")
+        raise ProblemError(TOO_MANY_ENTITIES)
     return size
 
 
@@ -105,7 +104,7 @@ def _placed(entities: Iterable[Any], matrix: Any, inherited: str, hidden: set[st
             yield from _placed(entity.block(), placing, layer, hidden)
 
 
-def _add(strokes: Strokes, entity: Any, matrix: Any) -> None:
+def _add(strokes: Strokes, entity: Any, matrix: Any, layer: str) -> None:
     kind, closed = entity.dxftype(), False
     if kind == "LINE":
         points = [entity.dxf.start, entity.dxf.end]
@@ -123,6 +122,7 @@ def _add(strokes: Strokes, entity: Any, matrix: Any) -> None:
     pieces = len(points) - 1
     strokes.outlines += [len(strokes.ends) if closed else -1] * pieces
     strokes.ends += pairwise(points)
-    strokes.tags += [entity.get_xdata(APPLICATION) if entity.has_xdata(APPLICATION) else None] * pieces
+    strokes.layers += [layer] * pieces
+    strokes.stamps += [Stamp.of(entity.get_xdata(APPLICATION)) if entity.has_xdata(APPLICATION) else None] * pieces
     if len(strokes.ends) > MAX_MEMBERS:
-        raise ProblemError(f"has more than {MAX_MEMBERS:,} straight lines on the layers that were read")
+        raise ProblemError(TOO_MANY_LINES)

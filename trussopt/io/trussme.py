@@ -13,6 +13,7 @@ from ..model.arrays import Floats
 from ..model.documents import MEGABYTE, read_text
 from ..model.errors import suggestion
 from ..model.parts import MAX_JOINTS, MAX_MEMBERS
+from ..model.table import validated
 from ..model.units import STANDARD_GRAVITY
 from .foreign import Foreign, Imported, shared, supports_of
 
@@ -93,7 +94,7 @@ def _add_line(model: dict[str, Any], line: str) -> None:
 
 
 def trussme_model(document: dict[str, Any]) -> Imported:
-    model = _Model.parsed(document)
+    model = validated(_Model, document)
     turn, notes = _orientation(model)
     points, loads, held = (
         np.array([getattr(joint, key) for joint in model.joints], float)

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from .design import Design
+from .errors import ProblemError
 from .problem import Problem
 from .text import Rows, aligned, figure, plain
 from .verdict import Verdict
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 Status = Literal["ok", "infeasible", "not_found", "failed"]
+
+
+def require_known_format(document: Mapping[str, Any]) -> None:
+    if document.get("format", FORMAT) != FORMAT:
+        raise ProblemError(f"format: this version of trussopt reads format {FORMAT}, not {document['format']!r:.20}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,10 +1,12 @@
 """The base of every table in a problem document, and pydantic's errors as one plain sentence."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from .errors import ProblemError, suggestion
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Table(BaseModel):
@@ -29,6 +31,14 @@ class Table(BaseModel):
             raise ValueError(f"give only one of {' and '.join(given)}")
         if required and not given:
             raise ValueError(f"needs one of {', '.join(keys)}")
+
+
+def validated(model: type[Model], data: Any, within: str = "") -> Model:
+    """`within` is the field that `data` came from."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise explain(error, within) from None
 
 
 def explain(error: ValidationError, within: str = "") -> ProblemError:

@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 from ..mechanics import check
 from ..mechanics.resistance import sizes_of
-from ..model import Design, Problem, ProblemError, Result
-from ..model.result import FORMAT, Status
+from ..model import Design, Problem, ProblemError, Result, as_problem
+from ..model.result import Status, require_known_format
 
 
 def as_json(result: Result) -> str:
@@ -41,12 +41,11 @@ def _rechecked(problem: Problem, document: Mapping[str, Any]) -> Result:
 def restored(document: Mapping[str, Any]) -> Result:
     if not isinstance(document, Mapping) or not {"format", "status", "problem"} <= set(document):
         raise ProblemError("a result needs the keys format, status and problem")
-    if document["format"] != FORMAT:
-        raise ProblemError(f"format: this version of trussopt reads format {FORMAT}, not {document['format']!r:.20}")
+    require_known_format(document)
     if (status := document["status"]) not in get_args(Status):
         raise ProblemError(f"status: should be one of {', '.join(get_args(Status))}, not {status!r:.40}")
     try:
-        problem = Problem.from_dict(document["problem"])
+        problem = as_problem(document["problem"])
     except ProblemError as error:
         raise ProblemError(f"problem: {error}") from None
     notes = tuple(map(str, _field(document, "notes", list, "a list")))
