@@ -19,7 +19,8 @@ def test_processes_give_the_designs_of_single_runs(monkeypatch):
     alone = [trussopt.optimize(problem, seed=3) for problem in PROBLEMS]
     monkeypatch.setenv("TRUSSOPT_THREADS", "2")
     *results, malformed = trussopt.optimize_many([*PROBLEMS, {"material": "S355"}], seed=3)
-    assert [result.design for result in results] == [result.design for result in alone]
+    assert [result.to_dict() for result in results] == [result.to_dict() for result in alone]
+    assert all(other.problem is result.problem for result in results for other in result.alternatives)
     assert (malformed.status, malformed.weight, malformed.reason) == ("error", None, "supports: is required")
 
 

@@ -82,4 +82,6 @@ def test_the_demo_draws_a_truss_without_the_slow_libraries(tmp_path):
 
 def test_the_bound_proves_the_bracket_optimal(command):
     document = json.loads(command("optimize p.toml --bound --json")[1])
+    assert "above the lightest possible" in command("optimize p.toml")[1]
+    assert "lower bound" not in command("optimize p.toml --no-bound")[1]
     assert 1.9 < document["lower_bound"] <= document["weight"]

@@ -1,7 +1,10 @@
 import csv
+import json
 from pathlib import Path
 
 import pytest
+
+from trussopt import Result
 
 
 def rows(path="sweep.csv"):
@@ -14,8 +17,8 @@ def weights():
 
 @pytest.fixture
 def family(command):
-    text = Path("p.toml").read_text().replace("force = [0, -1]", 'force = [0, "-load"]')
-    Path("f.toml").write_text(text + "parameters.load = [1, 3]\n")
+    text = Path("p.toml").read_text().replace("force = [0, -1]", 'force = [0, "-load_m"]')
+    Path("f.toml").write_text(text + "parameters.load_m = [1, 3]\n")
 
 
 @pytest.mark.parametrize(
@@ -32,6 +35,14 @@ def test_each_row_of_a_table_changes_the_problem(command, table):
     assert weights() == pytest.approx([3000, 1600])
     assert [row["name"] for row in rows()] == ["'=1+1", "007"]
     assert command("check out/row-1.json")[0] == 0
+
+
+def test_the_output_keeps_numbers_as_numbers_and_remarks_as_typed(command):
+    Path("t.csv").write_text("loads[0].force[1] (kN),Notes\n-1.5,as built\n")
+    command("sweep p.toml t.csv -o sweep.csv -o all.json")
+    (row,), (document,) = rows(), json.loads(Path("all.json").read_text())
+    assert (row["loads[0].force[1] (kN)"], row["Notes"], row["unit"]) == ("-1.5", "as built", "m³")
+    assert Result.from_dict(document).weight == pytest.approx(3000)
 
 
 def test_a_bad_row_is_reported_and_mending_it_redoes_no_other(command):
@@ -51,8 +62,8 @@ def test_a_family_is_swept_by_grid_by_sample_or_by_table(command):
     command("sweep f.toml --steps 3")
     assert weights() == pytest.approx([2, 4, 6])
     command("sweep f.toml --samples 4")
-    assert weights() == pytest.approx([2 * float(row["load"]) for row in rows()])
-    Path("t.csv").write_text("Load,name\n7,big\n")
+    assert weights() == pytest.approx([2 * float(row["load_m"]) for row in rows()])
+    Path("t.csv").write_text("Load_m,name\n7,big\n")
     command("sweep f.toml t.csv")
     assert weights() == pytest.approx([14])
 

@@ -39,7 +39,7 @@ BAD = [
     ("p.txt", b"x", "should end in"),
     ("p.dxf", b"x", 'truss = "p.dxf"'),
     ("p.toml", 'a = 1\nname = "Träger"'.encode("cp1252"), "line 2 is not UTF-8"),
-    ("p.toml", b"a = 1\nb = 1,5", "line 2"),
+    ("p.toml", "a = 1\nb =\N{NO-BREAK SPACE}1".encode(), r"line 2.*, in 'b =\\xa01'"),
     ("p.yaml", b"a: 1\n\tb: 2", "line 2"),
     ("p.yaml", b"loads: []\nloads: []", "'loads' is given twice"),
     ("p.json", b'{"loads": [], "loads": []}', "'loads' is given twice"),
@@ -52,6 +52,7 @@ BAD = [
     ("p.yaml", ALIASES.encode(), "more than 5,000,000 values"),
     ("p.yaml", MERGES.encode(), "unknown key"),
     ("p.toml", b"#" * 2_000_001, "limit of 2 MB"),
+    ("p.yaml", yaml.dump(DOCUMENT | {"units": {"mass": "ton"}}).encode(), "did you mean 't' or 'short_ton'"),
     ("p.yaml", yaml.dump(DOCUMENT | {"suports": []}).encode(), "did you mean 'supports'"),
     ("p.yaml", yaml.dump(DOCUMENT | {"material": {"tension": "2,5"}}).encode(), r"material\.tension: .*decimal point"),
 ]
@@ -92,6 +93,23 @@ def test_a_saved_result_loads_as_a_result_a_problem_and_a_design(tmp_path):
     assert (trussopt.load(path), load_design(path, problem)) == (problem, result.design)
     with pytest.raises(ProblemError, match="its lengths are in m, but the problem's are in mm"):
         load_design(path, Problem(**DOCUMENT, units={"length": "mm"}))
+
+
+def test_a_design_s_own_units_are_never_ignored(tmp_path):
+    (tmp_path / "d.toml").write_text('units.length = "mm"\njoints = [[0, 0], [1, 0]]\nmembers = [[0, 1]]\nareas = [1]')
+    with pytest.raises(ProblemError, match="its lengths are in mm"):
+        load_design(tmp_path / "d.toml", Problem(**DOCUMENT))
+
+
+def test_a_family_finds_its_catalogue_beside_it(tmp_path):
+    (tmp_path / "stock.csv").write_text("name,diameter (mm)\nrod,20\n")
+    family = {
+        "parameters": {"yield_": [1, 2]},
+        "material": {"tension": "yield_"},
+        "sections": {"catalogue": "stock.csv"},
+    }
+    (tmp_path / "f.json").write_text(json.dumps(DOCUMENT | family))
+    assert list(trussopt.load_family(tmp_path / "f.json").problem(yield_=2).catalogue) == ["rod"]
 
 
 def test_the_published_schema_is_current_and_fits_real_files():

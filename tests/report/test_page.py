@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.report.samples import HOSTILE, hostile, roof, tower, triangle
 from trussopt import Design, Result
 from trussopt.model.text import plain
 from trussopt.report.page import page
+from trussopt.report.wording import bound_of
 
 TENSION, COMPRESSION = [0xD5, 0x5E, 0x00], [0x00, 0x72, 0xB2]
 NAME = " ".join(HOSTILE)
@@ -70,7 +72,11 @@ def seen(tmp_path_factory):
         "mechanism": (triangle(supports=[{"at": [0, 0], "fix": "y"}, {"at": [8, 0], "fix": "y"}]), READING),
         "nothing": (Result(triangle().problem, "infeasible", reason="too weak"), READING),
     }
-    answers = visit(tmp_path_factory.mktemp("browser"), [(page(result), script) for result, script in visits.values()])
+    pages = {"curve": page(visits["curve"][0])}
+    with mock.patch("trussopt.layouts.bound.lower_bound", return_value=0.0):  # seconds each, and only one is read
+        pages |= {name: page(result) for name, (result, _) in visits.items() if name not in pages}
+    bound_of.cache_clear()
+    answers = visit(tmp_path_factory.mktemp("browser"), [(pages[name], script) for name, (_, script) in visits.items()])
     assert [answer["errors"] for answer in answers] == [[]] * len(visits)
     return dict(zip(visits, answers, strict=True))
 
@@ -115,10 +121,10 @@ def test_a_point_of_the_curve_shows_its_design(seen):
 
 def test_the_lower_bound_is_below_the_design_and_says_what_it_leaves_out(seen):
     bound, above = map(
-        float, re.search(r"below (\S+) m³. This design is (\S+)% above", seen["curve"]["bound"]).groups()
+        float, re.search(r"(\S+) m³; this design is at most (\S+)% above", seen["curve"]["bound"]).groups()
     )
     assert 0 < bound < 16.4
-    assert above == pytest.approx(100 * (16.4 / bound - 1), abs=0.06)
+    assert 0 <= above - 100 * (16.4 / bound - 1) < 0.1
     assert "leaves out buckling" in seen["curve"]["bound"]
 
 

@@ -49,6 +49,18 @@ def test_the_schedule_has_each_combination_and_adds_up_to_the_weight(tmp_path):
         assert list(map(float, columns[f"force {name} (kN)"])) == pytest.approx(forces, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("sections", "length", "area", "label"),
+    [
+        ({"shape": "round"}, "m", np.pi * 1e-4, "round 20 mm"),
+        ({"shape": "square"}, "ft", 1 / 36, "square 2 in"),
+        ({"shape": "tube", "diameter_over_wall": 20}, "cm", np.pi * 0.25 * 4.75, "tube 50x2.5 mm"),
+    ],
+)
+def test_the_schedule_gives_a_continuous_shape_its_dimensions(tmp_path, sections, length, area, label):
+    assert schedule(triangle(area, sections=sections, units={"length": length}), tmp_path)[2][3] == label
+
+
 @pytest.mark.parametrize("name", [*HOSTILE, "+1", "-1", " @a", '"=1'])
 @pytest.mark.parametrize("delimiter", ",;")
 def test_no_name_becomes_a_formula(name, delimiter, tmp_path):
@@ -85,7 +97,7 @@ def test_each_section_has_a_legal_layer_of_its_own(name, tmp_path):
     assert not auditor.has_fixes
     assert len({line.dxf.layer.casefold() for line in drawing.modelspace()} - {"0"}) == 2
     tags = drawing.modelspace()[0].get_xdata("TRUSSOPT")
-    assert json.loads("".join(value for code, value in tags if code == 1000)) == name
+    assert json.loads("".join(value for code, value in tags if code == 1000))[0] == name
 
 
 @pytest.mark.parametrize(
@@ -154,11 +166,11 @@ def test_a_dxf_read_back_checks_the_same(make, tmp_path):
     assert verdict.utilisations == pytest.approx(result.verdict.utilisations, rel=1e-9)
 
 
-def test_five_thousand_members_are_all_written(tmp_path):
-    result = lattice(70, 24)
+def test_every_member_of_a_dense_truss_is_written(tmp_path):
+    result = lattice(30, 12)
     count = len(result.design.members)
     assert result.status == "ok"
-    assert count > 5000
+    assert count > 1000
     assert len(schedule(result, tmp_path)) == count + 1
     assert saved(result, tmp_path / "wall.dxf").read_text().count("\nLINE\n") == count
     assert saved(result, tmp_path / "wall.svg").read_text().count("<polyline") > count

@@ -4,6 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 from .. import __version__
 from ..model import Problem, ProblemError, Result
 from ..model.documents import AnyPath
+from ..model.errors import suggestion
 from ..model.jobs import Failure, run_jobs
 from ..model.journal import job_key
 
@@ -34,10 +36,9 @@ def optimize_many(
     are used. With a `journal` file, each result is saved as it finishes, and a second call resumes from there.
     `progress` is told (done, total).
     """
-    if journal is None:
-        return _each(_solve, problems, options, executor=executor, progress=progress)
-    rows = result_documents(problems, executor, journal, progress, **options)
-    return [row if isinstance(row, Failure) else Result.from_dict(row) for row in rows]
+    solve = _solve if journal is None else _solve_to_document
+    rows = _each(solve, problems, options, executor=executor, journal=journal, progress=progress)
+    return [row if isinstance(row, Failure) else _result(*row) for row in rows]
 
 
 def result_documents(
@@ -46,28 +47,31 @@ def result_documents(
     journal: AnyPath,
     progress: Callable[[int, int], None] | None,
     **options: Any,
-) -> list[dict[str, Any] | Failure]:
-    """The same as documents, which is how the journal holds them."""
+) -> list[tuple[Problem, dict[str, Any]] | Failure]:
+    """Each problem with its result's document as the journal holds it, which is without the key `problem`."""
     return _each(_solve_to_document, problems, options, executor=executor, journal=journal, progress=progress)
 
 
 def _each(solve: Callable[..., Any], problems: Iterable[Wanted], options: dict[str, Any], **where: Any) -> list[Any]:
+    """For each problem, a Failure or (problem, row). Rows leave out their problem, whose catalogue may dwarf them."""
     if isinstance(problems, Problem | Mapping | str):
         raise ProblemError("problems: should be a list of problems")
     _require_known(options)
-    settings = _fingerprint(options) if where.get("journal") else None
-    built = list(map(_built, problems))
-    valid = {i: problem for i, problem in enumerate(built) if isinstance(problem, Problem)}
+    settings = _fingerprint(options) if where["journal"] else None
+    outcomes: list[Any] = list(map(_built, problems))
+    valid = {i: problem for i, problem in enumerate(outcomes) if isinstance(problem, Problem)}
     # Files are read here and not by the workers, and a key covers all that decides its row.
     keys = {i: job_key(problem.to_dict(), settings) if settings else str(i) for i, problem in valid.items()}
     rows = run_jobs(partial(solve, **options), {keys[i]: problem for i, problem in valid.items()}, **where)
-    return [rows[keys[i]] if i in valid else failure for i, failure in enumerate(built)]
+    for i, key in keys.items():
+        outcomes[i] = rows[key] if isinstance(rows[key], Failure) else (valid[i], rows[key])
+    return outcomes
 
 
 def _require_known(options: dict[str, Any]) -> None:
     """A bad option is refused once, and not in every row."""
-    for name in options.keys() - _DEFAULTS.keys():
-        raise ProblemError(f"{name}: optimize_many takes the options {', '.join(_DEFAULTS)}")
+    for name in sorted(options.keys() - _DEFAULTS.keys()):
+        raise ProblemError(f"unknown option {name!r}; {suggestion(name, _DEFAULTS)}")
     if (chosen := _DEFAULTS | options) != _DEFAULTS:
         from .optimizing import require_options
 
@@ -90,11 +94,23 @@ def _built(wanted: Wanted) -> Problem | Failure:
         return Failure.of(error)
 
 
-def _solve(problem: Problem, **options: Any) -> Result:
+def _optimized(problem: Problem, options: dict[str, Any]) -> Result:
     from .optimizing import optimize  # only the workers need the kernels
 
     return optimize(problem, **options)
 
 
+def _solve(problem: Problem, **options: Any) -> Result:
+    return _with_problem(_optimized(problem, options), None)
+
+
 def _solve_to_document(problem: Problem, **options: Any) -> dict[str, Any]:
-    return _solve(problem, **options).to_dict()
+    return {key: part for key, part in _optimized(problem, options).to_dict().items() if key != "problem"}
+
+
+def _with_problem(result: Result, problem: Any) -> Result:
+    return replace(result, problem=problem, alternatives=tuple(_with_problem(r, problem) for r in result.alternatives))
+
+
+def _result(problem: Problem, row: Result | dict[str, Any]) -> Result:
+    return _with_problem(row, problem) if isinstance(row, Result) else Result.from_dict(row | {"problem": problem})

@@ -1,7 +1,7 @@
 """The commands that take one problem."""
 
 import json
-import math
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ import trussopt
 from ..io.loading import read_design, read_source
 from ..model import Problem, ProblemError, Result
 from ..model.documents import naming
-from ..model.text import Rows, figure
+from ..model.text import Rows
 from . import options
 from .options import Effort, changes_of, require_safe
 from .tables import print_details
@@ -40,7 +40,9 @@ def optimize(
     time_limit: options.TimeLimit = None,
     proposers: options.Proposers = None,
     rules: options.Rules = None,
-    bound: Annotated[bool, typer.Option("--bound", help="Also prove how much lighter any truss could be.")] = False,
+    bound: Annotated[
+        bool | None, typer.Option(help="Prove how much lighter any truss could be; the default after a full search.")
+    ] = None,
     details: Annotated[bool, typer.Option("--details", help="List the members and reactions.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -51,6 +53,8 @@ def optimize(
     result = _optimized(
         problem, seed=seed, effort=effort.value, time_limit=time_limit, proposers=proposers or None, rules=rules
     )
+    if bound is None:
+        bound = result.status == "ok" and not (problem.truss or time_limit or rules or as_json)
     _deliver(replace(result, notes=(*source.notes, *result.notes)), outputs or [], as_json, details, bound)
 
 
@@ -104,9 +108,25 @@ def _optimized(problem: Problem, **choices: Any) -> Result:
 
 
 def _deliver(result: Result, outputs: list[Path], as_json: bool, details: bool = False, bound: bool = False) -> None:
-    """Files come first, and one that fails does not stop the others, since the run may have been long."""
-    rows, status = [], int(result.status != "ok")
-    for output in outputs:
+    from ..report.wording import about_bound, bound_of
+
+    rows, failed = _saved(result, outputs)
+    if as_json:
+        print(json.dumps(result.to_dict() | ({"lower_bound": bound_of(result.problem)} if bound else {})))
+    else:
+        print_rows([*result.summary(), *rows])
+        with suppress(KeyboardInterrupt):  # the bound takes seconds, and the design is already safe
+            if bound:
+                print_rows(about_bound(result))
+        if details:
+            print_details(result)
+    raise typer.Exit(2 if failed else int(result.status != "ok"))
+
+
+def _saved(result: Result, outputs: list[Path]) -> tuple[Rows, bool]:
+    """A file that fails does not stop the others, since the run may have been long. The slow page comes last."""
+    rows, failed = [], False
+    for output in sorted(outputs, key=lambda path: path.suffix.lower() == ".html"):
         if result.design is None and output.suffix.lower() in _NEED_MEMBERS:
             rows.append(("not written", f"{output}, as there is no design"))
             continue
@@ -116,29 +136,5 @@ def _deliver(result: Result, outputs: list[Path], as_json: bool, details: bool =
             rows.append(("wrote", str(output)))
         except ProblemError as error:
             tell(f"error: {error}")
-            status = 2
-    lowest, proof = _bound(result) if bound else (None, [])
-    if as_json:
-        print(json.dumps(result.to_dict() | ({"lower_bound": lowest} if bound else {})))
-    else:
-        print_rows([*result.summary(), *proof, *rows])
-        if details:
-            print_details(result)
-    raise typer.Exit(status)
-
-
-def _bound(result: Result) -> tuple[float | None, Rows]:
-    from ..layouts.bound import LEAVES_OUT, lower_bound
-
-    try:
-        lowest = lower_bound(result.problem)
-    except ProblemError as error:
-        return None, [("lower bound", f"none: {error}")]
-    if not 0 < lowest < math.inf:
-        return None, [("lower bound", "no truss can carry these loads" if lowest else "none was proved")]
-    text = f"{figure(lowest, 6)} {result.problem.weight_unit}"
-    if result.weight:
-        ratio = max(math.ceil(1000 * result.weight / lowest) / 1000, 1)
-        margin = f"{ratio - 1:.1%} above" if ratio < 2 else f"{math.ceil(10 * ratio) / 10} times"
-        text += f"; this design is at most {margin} the lightest possible"
-    return lowest, [("lower bound", text), ("", LEAVES_OUT)]
+            failed = True
+    return rows, failed

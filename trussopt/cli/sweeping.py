@@ -1,23 +1,46 @@
 """The sweep command: many problems, and one row for each."""
 
-import csv
-import io
 import json
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
 from ..io.loading import read_source
-from ..model import ProblemError
-from ..model.writing import write_whole
+from ..model import Problem, ProblemError
+from ..model.jobs import Failure
+from ..model.writing import whole_file, write_whole
 from . import options
 from .options import Effort, changes_of, require_safe
 from .terminal import counting, print_rows, tell
 
-Row = dict[str, Any]  # a result document, and under "variant" what sets its problem apart
 _FAILURES_SHOWN = 5
+
+
+class _Row(NamedTuple):
+    values: Mapping[str, Any]  # what sets its problem apart
+    problem: Problem | None
+    result: dict[str, Any]  # the result's document, less its problem
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any], outcome: tuple[Problem, dict[str, Any]] | Failure) -> "_Row":
+        if isinstance(outcome, Failure):
+            return cls(values, None, {"status": outcome.status, "reason": outcome.reason})
+        return cls(values, *outcome)
+
+    def cells(self) -> list[Any]:
+        members = self.result.get("members")
+        measures: list[Any] = [None] * 4
+        if members and self.problem:
+            joints = {joint for ends in members for joint in ends}
+            measures = [self.result["weight"], self.problem.weight_unit, len(joints), len(members)]
+        return [self.result["status"], *measures, self.result["reason"]]
+
+    def as_json(self) -> str:
+        problem = {"problem": self.problem.to_dict()} if self.problem else {}
+        return json.dumps({"variant": self.values, **self.result, **problem})
 
 
 def sweep(
@@ -61,36 +84,33 @@ def sweep(
     except KeyboardInterrupt:
         tell(f"Stopped. Finished rows are in {journal}; run the same command to resume.")
         raise
-    rows = [
-        {"variant": variant.values} | (row if isinstance(row, dict) else {"status": row.status, "reason": row.reason})
-        for variant, row in zip(variants, found, strict=True)
-    ]
+    rows = [_Row.of(variant.values, outcome) for variant, outcome in zip(variants, found, strict=True)]
     for output in outputs:
-        write_whole(output, _as_csv(rows) if output.suffix.lower() == ".csv" else json.dumps(rows))
+        (_write_csv if output.suffix.lower() == ".csv" else _write_json)(output, rows)
     for path, row in zip(saved, rows, strict=False):
-        write_whole(path, json.dumps(row))
+        write_whole(path, row.as_json())
     _conclude(rows, source.notes, [*outputs, *([designs] if designs else [])])
 
 
-def _as_csv(rows: list[Row]) -> bytes:
-    from ..report.schedule import inert
+def _write_csv(path: Path, rows: list[_Row]) -> None:
+    from ..report.schedule import as_csv
 
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["row", *map(inert, rows[0]["variant"]), "status", "weight", "joints", "members", "reason"])
-    for number, row in enumerate(rows):
-        members = row.get("members") or []
-        counts = len({joint for ends in members for joint in ends}) or None, len(members) or None
-        cells = number, *row["variant"].values(), row["status"], row.get("weight"), *counts, row["reason"]
-        writer.writerow(inert(x) if isinstance(x, str) else f"{x:.12g}" if isinstance(x, float) else x for x in cells)
-    return text.getvalue().encode("utf-8-sig")
+    header = ["row", *rows[0].values, "status", "weight", "unit", "joints", "members", "reason"]
+    write_whole(path, as_csv(header, ([number, *row.values.values(), *row.cells()] for number, row in enumerate(rows))))
 
 
-def _conclude(rows: list[Row], notes: list[str], written: list[Path]) -> None:
-    statuses = Counter(row["status"] for row in rows)
-    failures = [
-        (f"row {i}", f"{row['status']}: {row['reason']}") for i, row in enumerate(rows) if row["status"] != "ok"
-    ]
+def _write_json(path: Path, rows: list[_Row]) -> None:
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8") as file:
+        for number, row in enumerate(rows):
+            file.write(",\n" if number else "[\n")
+            file.write(row.as_json())
+        file.write("\n]\n")
+
+
+def _conclude(rows: list[_Row], notes: list[str], written: list[Path]) -> None:
+    outcomes = [(row.result["status"], row.result["reason"]) for row in rows]
+    statuses = Counter(status for status, _ in outcomes)
+    failures = [(f"row {i}", f"{status}: {reason}") for i, (status, reason) in enumerate(outcomes) if status != "ok"]
     counted = ("problems", ", ".join(f"{count} {status}" for status, count in statuses.items()))
     wrote = [("wrote", str(path)) for path in written]
     print_rows([counted, *failures[:_FAILURES_SHOWN], *(("note", note) for note in notes), *wrote])

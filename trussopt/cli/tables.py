@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..model import Design, Result, Verdict
+from ..model import Design, Problem, Result, Verdict
 from ..model.arrays import Floats
 from ..model.text import figure
 from ..model.units import Units
@@ -15,7 +15,7 @@ _MOST_COMBINATIONS = 4
 def print_details(result: Result) -> None:
     design, verdict = result.design, result.verdict
     if design is not None and verdict is not None and verdict.forces:
-        _print_members(design, verdict, result.problem.units)
+        _print_members(result.problem, design, verdict)
         _print_reactions(verdict, result.problem.units)
 
 
@@ -24,15 +24,18 @@ def _figures(values: Floats) -> list[str]:
     return [figure(value) for value in np.where(np.abs(values) < 1e-9 * np.abs(values).max(), 0, values)]
 
 
-def _print_members(design: Design, verdict: Verdict, units: Units) -> None:
-    forces = verdict.forces
+def _print_members(problem: Problem, design: Design, verdict: Verdict) -> None:
+    from ..report.wording import section_labels
+
+    units, forces, labels = problem.units, verdict.forces, section_labels(problem, design)
     if len(forces) > _MOST_COMBINATIONS:
         forces = {"least": np.min(list(forces.values()), 0), "greatest": np.max(list(forces.values()), 0)}
     columns = {
         "member": list(map(str, range(len(design.members)))),
         "joints": [f"{start}-{end}" for start, end in design.members],
         f"length ({units.length})": _figures(design.lengths),
-        "section" if design.sections else f"area ({units.length}²)": design.sections or _figures(design.areas),
+        **({"section": labels} if labels else {}),
+        **({} if design.sections else {f"area ({units.length}²)": _figures(design.areas)}),
         **{f"force{f' {name}' * (len(forces) > 1)} ({units.force})": _figures(row) for name, row in forces.items()},
         "governed by": verdict.governing,
         "used": [f"{use:.0%}" for use in verdict.utilisations],

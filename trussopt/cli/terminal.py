@@ -18,7 +18,7 @@ def tell(message: str) -> None:
 
 
 def print_rows(rows: Rows) -> None:
-    print(aligned([(plain(label), plain(text)) for label, text in rows]))
+    print(aligned([(plain(label), plain(text)) for label, text in rows]), flush=True)
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

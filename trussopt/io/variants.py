@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..model import Problem, ProblemError
 from ..model.documents import AnyPath, naming
 from ..model.errors import suggestion
-from ..model.spreadsheet import Sheet, read_sheet
+from ..model.spreadsheet import Sheet, read_csv, read_sheet
 from .edits import edited, steps_of
 from .loading import Source, locate_catalogues
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from ..rules.family import Family
 
 MAX_VARIANTS = 100_000
-_REMARKS = ("note", "remark", "comment")  # columns that are ignored
+_REMARKS = ("note", "remark", "comment")  # columns that only pass through to the output
 _WORDS = ("name", "case")  # kept as typed, even when they look like numbers
 
 
@@ -29,7 +30,7 @@ class Variant:
 
 def family_variants(source: Source, steps: int, samples: int | None, seed: int) -> list[Variant]:
     """A grid with `steps` values of each range or, if given, that many `samples` spread through them."""
-    family = _family(source)
+    family = source.family()
     count = samples or math.prod(len(one.values or range(steps)) for one in family.parameters.values())
     if count > MAX_VARIANTS:
         raise ProblemError(
@@ -41,22 +42,31 @@ def family_variants(source: Source, steps: int, samples: int | None, seed: int) 
 
 def table_variants(source: Source, table: AnyPath) -> list[Variant]:
     """Headings are paths into the problem, or a family's parameters. A blank cell keeps the problem's own value."""
-    family = _family(source) if "parameters" in source.document else None
+    family = source.family() if "parameters" in source.document else None
     known = [*family.parameters, "name"] if family else list(Problem.model_fields)
+    make = partial(_member, family) if family else partial(_changed, source)
     with naming(table):
         wanted = f"values to change, among {', '.join(known)}"
-        sheet = read_sheet(table, lambda heading: bool(_path(heading, known)), wanted, MAX_VARIANTS)
-        paths = _paths(sheet, known)
-        rows = [{path: _cell(sheet, line, i, path) for i, path in paths.items()} for line in sheet.rows]
-    make = partial(_member, family) if family else partial(_changed, source)
-    return [Variant(row, partial(make, {path: cell for path, cell in row.items() if cell != ""})) for row in rows]
+        sheet = read_sheet(read_csv(table), lambda heading: bool(_path(heading, known)), wanted, MAX_VARIANTS)
+        paths, variants = _paths(sheet, known), []
+        for line, texts in sheet.rows.items():
+            cells = {i: _cell(sheet, line, i, path) for i, path in paths.items()}
+            shown = (
+                _shown(paths[i], column.unit, cells[i]) if i in paths else (column.name, texts[i])
+                for i, column in enumerate(sheet.columns)
+                if column.name
+            )
+            changes = {paths[i]: cell for i, cell in cells.items() if cell != ""}
+            variants.append(Variant(dict(shown), partial(make, changes)))
+        return variants
 
 
-def _family(source: Source) -> "Family":
-    from ..rules.family import Family
-
-    with naming(source.path):
-        return Family.from_dict(source.document)
+def _shown(path: str, unit: str, cell: Any) -> tuple[str, Any]:
+    """A heading and value for the output. A column's unit stays in its heading, so that its numbers stay numbers."""
+    number, _, own_unit = str(cell).partition(" ")
+    with suppress(ValueError):
+        cell = float(number) if unit and own_unit == unit else cell
+    return f"{path} ({unit})" if unit else path, cell
 
 
 def _path(heading: str, known: list[str]) -> str | None:
@@ -97,8 +107,5 @@ def _changed(source: Source, changes: dict[str, Any]) -> Problem:
 
 def _member(family: "Family", row: dict[str, Any]) -> Problem:
     values = {name: value for name, value in row.items() if name in family.parameters}
-    for name, value in values.items():
-        if not isinstance(value, float):
-            raise ProblemError(f"parameters.{name}: should be a number with no unit, not {value!r}")
     problem = family.problem(values)
     return problem.replace(name=row["name"]) if "name" in row.keys() - values.keys() else problem

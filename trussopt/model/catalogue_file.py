@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -9,8 +10,9 @@ from pydantic import ValidationError
 from .documents import AnyPath, naming
 from .errors import ProblemError, suggestion
 from .sections import MAX_SECTIONS, Section
-from .spreadsheet import Column, read_sheet
+from .spreadsheet import Column, read_csv, read_sheet
 from .table import explain
+from .units import Units, current_units
 
 _HEADINGS = {
     "name": "name section sectionname designation profile label size",
@@ -30,6 +32,7 @@ _HEADINGS = {
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings.split()}
 _LABELS = ("name", "curve", "standard")
 _DIMENSIONS = ("diameter", "width", "depth", "wall")
+_HOLLOW = re.compile("shs|rhs|hss|tube|box|hollow", re.IGNORECASE)  # in a section's name
 _TABLE_ROUNDING = 0.01  # published properties have three figures
 
 
@@ -37,22 +40,38 @@ def _field(heading: str) -> str | None:
     return _FIELDS.get(re.sub(r"[\W_]", "", heading.lower()))
 
 
-def read_catalogue(path: AnyPath) -> list[Section]:
+def read_catalogue(path: AnyPath) -> tuple[Section, ...]:
     with naming(path):
-        wanted = "name, and either diameter or width (with depth and wall) or area and inertia"
-        sheet = read_sheet(path, lambda heading: bool(_field(heading)), wanted, MAX_SECTIONS)
-        places, sections = _places(sheet.columns), []
-        for line, cells in sheet.rows.items():
-            row = {
-                field: cells[i] if field in _LABELS else sheet.value(line, i) for field, i in places.items() if cells[i]
-            }
+        return _sections(read_csv(path), current_units.get(Units()))
+
+
+@lru_cache(maxsize=8)
+def _sections(text: str, _units: Units) -> tuple[Section, ...]:
+    """Remembered, as every problem of a sweep names the same file. The current units are part of the key."""
+    wanted = "name, and either diameter or width (with depth and wall) or area and inertia"
+    sheet = read_sheet(text, lambda heading: bool(_field(heading)), wanted, MAX_SECTIONS)
+    places, sections = _places(sheet.columns), []
+    for line, cells in sheet.rows.items():
+        row = {field: cells[i] if field in _LABELS else sheet.value(line, i) for field, i in places.items() if cells[i]}
+        with naming(f"line {line}"):
             try:
                 sections.append(_section(row))
             except ValidationError as error:
-                raise ProblemError(f"line {line}: {explain(error)}") from None
-            if "wall" in places and not (sections[-1].wall or sections[-1].area or "wall" in row):
-                raise ProblemError(f"line {line}: the wall is blank; write 0 for a solid section")
-        return sections
+                raise explain(error) from None
+            if "wall" in places and "area" not in row:
+                _require_plain_wall(sections[-1], sheet.columns[places["wall"]].name, cells[places["wall"]])
+    return tuple(sections)
+
+
+def _require_plain_wall(section: Section, heading: str, cell: str) -> None:
+    """A flat bar, a board or an angle also has a width and a thickness, and is far weaker than a tube of them."""
+    if not cell:
+        raise ProblemError("the wall is blank; write 0 for a solid section")
+    if section.width and section.wall and "wall" not in heading.lower() and not _HOLLOW.search(section.name):
+        raise ProblemError(
+            f"{heading!r} may not be a tube's wall; head it 'wall' for a tube or 'depth' for a solid bar, "
+            "or give the area and inertia"
+        )
 
 
 def _places(columns: list[Column]) -> dict[str, int]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import suggestion
-from .units import Units, current_units, in_si
+from .units import in_si
 
 _NAME_FORMS = {
     "CHS": "CHS {0}x{1}",
@@ -59,8 +59,8 @@ def _by_spelling() -> dict[str, dict[str, Any]]:
     return {_spelling(row["name"]): row for rows in _catalogues().values() for row in rows}
 
 
-def built_in(name: str) -> list[dict[str, Any]]:
-    """The rows of a whole catalogue, or of one of its sections, in the units of the problem being read."""
+def built_in(name: str, metres: float) -> list[dict[str, Any]]:
+    """The rows of a whole catalogue, or of one of its sections, in a length unit of that size."""
     families = {family.lower().replace(" ", ""): family for family in _NAME_FORMS} | _ALIASES
     if family := families.get(_QUALIFIERS.sub("", name[:100].lower())):
         rows = _catalogues()[family]
@@ -70,7 +70,6 @@ def built_in(name: str) -> list[dict[str, Any]]:
         known = [row["name"] for row in _by_spelling().values()] if re.search(r"\d[xX×]\d", name) else []
         hint = suggestion(name[:100], known if known and "hs" in name.lower() else _NAME_FORMS)
         raise ValueError(f"{name[:100]!r} is neither built in nor a .csv file; {hint}")
-    metres = current_units.get(Units()).si(length=1)
     return [
         {key: float(f"{value / metres:.12g}") if isinstance(value, float) else value for key, value in row.items()}
         for row in rows

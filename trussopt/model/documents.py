@@ -78,7 +78,15 @@ def parse(text: str, suffix: str) -> Any:
     except RecursionError:
         raise ProblemError(TOO_DEEP) from None
     except ValueError as error:
-        raise ProblemError(f"is not valid {suffix[1:].upper()}: {error}") from None
+        raise ProblemError(f"is not valid {suffix[1:].upper()}: {error}{_place(text, str(error))}") from None
+
+
+def _place(text: str, message: str) -> str:
+    """The text round the line and column that a parser names, with any invisible character spelled out."""
+    named = re.search(r"line (\d+)(?:,? column (\d+))?", message)
+    lines = text.split("\n", int(named[1]))[int(named[1]) - 1 :] if named else []
+    start = max(int(named[2] or 0) - 40, 0) if named else 0
+    return f", in {lines[0][start : start + 60].strip()!r}" if lines and lines[0].strip() else ""
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from os import PathLike
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from .catalogues import built_in
 from .table import Table
-from .units import Area, Inertia, Length, Number, Positive
+from .units import Area, Inertia, Length, Number, Positive, Units, current_units
 
 Curve = Literal["a0", "a", "b", "c", "d"]
 IMPERFECTIONS = {"a0": 0.13, "a": 0.21, "b": 0.34, "c": 0.49, "d": 0.76}  # EN 1993-1-1 Table 6.1
@@ -83,7 +84,7 @@ class Section(Table):
         inner = _rounded_rectangle(narrow - 2 * wall, wide - 2 * wall, wall) if wall else (0.0, 0.0)
         return outer[0] - inner[0], outer[1] - inner[1]
 
-    @property
+    @cached_property
     def properties(self) -> Properties:
         if self.area and self.inertia:
             # A thin tube with this radius of gyration stands in for the unknown outline.
@@ -112,6 +113,12 @@ def wall_is_slender(width_over_wall: float, round_: bool, code: str, stiffness_o
     return False
 
 
+@lru_cache(maxsize=64)
+def _built_in(name: str, units: Units) -> tuple[Section, ...]:
+    """Shared by every problem that names them."""
+    return tuple(Section(**row) for row in built_in(name, units.si(length=1)))
+
+
 def _rows(catalogue: Any) -> Any:
     """Writes out each built-in name and CSV file, whether it stands alone or in a list of sections."""
     entries = [catalogue] if isinstance(catalogue, str | PathLike) else catalogue
@@ -124,7 +131,7 @@ def _rows(catalogue: Any) -> Any:
 
             rows += read_catalogue(entry)
         else:
-            rows += built_in(entry) if isinstance(entry, str) else [entry]
+            rows += _built_in(entry, current_units.get(Units())) if isinstance(entry, str) else [entry]
         if len(rows) > MAX_SECTIONS:
             raise ValueError(f"takes at most {MAX_SECTIONS} sections")
     return rows

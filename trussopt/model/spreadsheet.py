@@ -16,6 +16,7 @@ _MAX_CELL = 200  # characters that are looked at for a number or a unit
 _HEADING = re.compile(r"(.+?)\s*(?:\(([^\W\d][^()]*)\)|\[([^\W\d][^\[\]]*)\]|[ _]((?i:mm|cm|m|in|ft)\^?[24²⁴]?))")
 _UNITS = "mm cm m in ft N kN lbf kip kg g lb kPa MPa GPa psi ksi"  # these may be typed in any letter case
 _UNIT_NAMES = {name.lower(): name for name in _UNITS.split()}
+_AS_ASCII = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {ord("\N{MINUS SIGN}"): ord("-")}  # from full width
 _LETTERS = re.compile("[A-Za-z]+")
 _NUMBER = re.compile(r"([-+]?[.,]?\d(?:[\d.,]|['’\s](?=\d{3}\b))*)([eE][-+]?\d+)?\s*([^\W\d].*)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a decimal mark, or a thousands separator
@@ -31,9 +32,13 @@ class Column:
     unit: str = ""
 
     @classmethod
-    def of(cls, heading: str) -> "Column":
+    def of(cls, heading: str, known: Callable[[str], bool]) -> "Column":
+        """`span_m` is a span in metres, unless something has that very name."""
+        heading = heading.translate(_AS_ASCII)
         match = _HEADING.fullmatch(heading[:_MAX_CELL])
-        return cls(match[1], _in_proper_case(match[2] or match[3] or match[4])) if match else cls(heading)
+        if not match or (heading.isidentifier() and known(heading)):
+            return cls(heading)
+        return cls(match[1], _in_proper_case(match[2] or match[3] or match[4]))
 
 
 @dataclass(frozen=True)
@@ -60,13 +65,16 @@ class Sheet:
         return f"{number!r} {unit}" if unit else number
 
 
-def read_sheet(path: AnyPath, known: Callable[[str], bool], wanted: str, max_rows: int) -> Sheet:
+def read_csv(path: AnyPath) -> str:
+    return read_text(path, MAX_CSV_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def read_sheet(text: str, known: Callable[[str], bool], wanted: str, max_rows: int) -> Sheet:
     """The table under the row that has the most `known` headings. `wanted` describes those for the error."""
-    text = read_text(path, MAX_CSV_BYTES).replace("\N{NO-BREAK SPACE}", " ")
     try:
         count, _, separator, top = max(
             (
-                (sum(known(Column.of(cell).name) for cell in cells), -line, separator, line)
+                (sum(known(Column.of(cell, known).name) for cell in cells), -line, separator, line)
                 for separator in ",;\t|"
                 for line, cells in islice(_records(text, separator), _HEADER_WITHIN)
             ),
@@ -79,7 +87,7 @@ def read_sheet(path: AnyPath, known: Callable[[str], bool], wanted: str, max_row
     except csv.Error as error:
         raise ProblemError(f"is not valid CSV, perhaps for an unclosed quote: {error}") from None
     header = rows.pop(top)
-    columns, first = [Column.of(heading) for heading in header], min(rows, default=0)
+    columns, first = [Column.of(heading, known) for heading in header], min(rows, default=0)
     if first and all(map(_is_unit, rows[first])):  # published tables often give the units a row of their own
         for i, unit in enumerate(rows.pop(first)[: len(header)]):
             columns[i] = Column(columns[i].name, _in_proper_case(unit.strip("()[]-–")) or columns[i].unit)
@@ -116,7 +124,7 @@ def _is_unit(cell: str) -> bool:
 
 
 def _number_in(text: str) -> re.Match[str] | None:
-    return _NUMBER.fullmatch(text.replace("\N{MINUS SIGN}", "-")) if len(text) <= _MAX_CELL else None
+    return _NUMBER.fullmatch(text.translate(_AS_ASCII)) if len(text) <= _MAX_CELL else None
 
 
 def _possible_marks(digits: str) -> str:

@@ -21,8 +21,8 @@ _COMMON = {
     "area": {"mm2": 1e-6, "mm²": 1e-6, "cm2": 1e-4, "cm²": 1e-4},
     "density": {"kg/m3": 1.0, "kg/m³": 1.0},
 }
-# Real units, but in a truss they are slips of the shift key, and a thousand million times wrong.
-_SLIPS = {"Mm": "mm", "mPa": "MPa"}
+# Real units, but in a truss they are slips of the shift key, or a ton of 907 kg where one of 1,000 may be meant.
+_SLIPS = {"Mm": "'mm'", "mPa": "'MPa'", "ton": "'t' or 'short_ton'", "tons": "'t' or 'short_ton'"}
 _QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*", re.DOTALL)
 # Names with one-digit powers only: pint would evaluate any arithmetic that it is given.
 _FACTOR = r"[^\W\d]+(?:(?:\^|\*\*)?-?\d)?"
@@ -42,8 +42,8 @@ def in_si(unit: str, kind: str, length: int = 0, force: int = 0, mass: int = 0, 
     if unit in _COMMON.get(kind, ()):
         return _COMMON[kind][unit]
     for slip, meant in _SLIPS.items():
-        if slip in re.findall("[A-Za-z]+", unit):
-            raise ValueError(f"{unit[:60]!r} is not a likely unit of {kind}; did you mean {meant!r}?")
+        if slip in re.findall("[A-Za-z_]+", unit):
+            raise ValueError(f"{unit[:60]!r} is a doubtful unit of {kind}; did you mean {meant}?")
     if len(unit) > 60 or not _UNIT.fullmatch(unit):
         raise ValueError(f"{unit[:60]!r} is not a unit of {kind}")
     spelled = re.sub(r"(?<=[^\W\d])(\d)", r"^\1", unit)
@@ -86,10 +86,10 @@ def _quantity(kind: str, time: int = 0, **powers: int) -> BeforeValidator:
         if not isinstance(value, str):
             return value
         match = _QUANTITY.fullmatch(value[:200].replace("\N{MINUS SIGN}", "-"))
-        if not match or match[2][:1] in set(",.'0123456789"):
-            raise ValueError(
-                f"{value[:60]!r} is not a number with a unit; use a decimal point and no thousands separator"
-            )
+        if not match:
+            raise ValueError(f'should be a number, or a number and a unit such as "40 mm", not {value[:60]!r}')
+        if match[2][:1] in set(",.'0123456789"):
+            raise ValueError(f"{value[:60]!r} is not a number; use a decimal point and no thousands separator")
         if not match[2]:
             return float(match[1])
         size = float(match[1]) * in_si(match[2], kind, time=time, **powers)

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..layouts.bound import LEAVES_OUT, lower_bound
-from ..model import Problem, ProblemError, Result
+from ..model import Problem, Result
 from ..model.arrays import Floats
 from ..model.text import Rows, figure, plain
 from . import marks, scenery
 from .drawing import forces_of, framed, hardest_working, stage_of, truss_of
 from .shapes import ARROW, FONTS, STYLES, Shape
 from .stage import ELEVATION, Stage
+from .wording import about_bound, bound_of, is_imperial, section_labels
 
 _STYLE_NUMBERS = {name: number for number, name in enumerate(STYLES)}
 _REACTION_GAP = 32  # pixels, which clears a support's symbol
@@ -78,9 +78,11 @@ def _design(result: Result) -> dict[str, Any]:
     numbers = list(marks.numbers(stages[first]))
     scale, window = framed(stage, [*symbols, *numbers])
     verdict, design = result.verdict, result.design
+    labels = section_labels(result.problem, design) if design else None
     restrained, moving = ((), ()) if verdict is None else (verdict.restraints, verdict.moving_joints)
     return {
         "summary": [row for row in result.summary() if row[0] not in ("problem", "not checked", "limits used")],
+        "aboutBound": [plain(text) for _, text in about_bound(result)],
         "status": result.status,
         "weight": result.weight,
         "jointCount": design.joint_count if design else 0,
@@ -95,7 +97,7 @@ def _design(result: Result) -> dict[str, Any]:
         "widths": marks.member_widths(stage, areas).round(2).tolist(),
         "areas": areas.tolist() if design else None,
         "lengths": stage.lengths.tolist(),
-        "sections": list(map(plain, design.sections)) if design and design.sections else None,
+        "sections": list(map(plain, labels)) if labels else None,
         "utilisations": () if verdict is None else verdict.utilisations,
         "governing": () if verdict is None else verdict.governing,
         "cases": cases,
@@ -110,23 +112,24 @@ def _design(result: Result) -> dict[str, Any]:
     }
 
 
-def _lower_bound(problem: Problem) -> tuple[float | None, str]:
-    """The bound, and a sentence on what it leaves out or on why there is none."""
-    try:
-        bound = lower_bound(problem)
-    except ProblemError as error:
-        return None, str(error)
-    return (bound, LEAVES_OUT) if np.isfinite(bound) else (None, "No truss in the region can carry these loads.")
+def _stress(problem: Problem, value: float | None) -> tuple[float | None, str]:
+    """In MPa, if it is a real material's in a metric problem."""
+    units = problem.units
+    megapascals = (value or 0) * units.si(force=1, length=-2) / 1e6
+    return (
+        (megapascals, "MPa")
+        if megapascals >= 1 and not is_imperial(problem)
+        else (value, f"{units.force}/{units.length}²")
+    )
 
 
 def _setting(problem: Problem) -> Rows:
     """What the design was made for."""
     material, units = problem.material, problem.units
-    stress = f"{units.force}/{units.length}²"
     quantities = (
-        ("tension limit", material.tension, stress),
-        ("compression limit", material.crushing, stress),
-        ("E", material.E, stress),
+        ("tension limit", *_stress(problem, material.tension)),
+        ("compression limit", *_stress(problem, material.crushing)),
+        ("E", *_stress(problem, material.E)),
         ("density", material.density, f"{units.mass}/{units.length}³"),
         ("safety factor", problem.limits.safety_factor, ""),
         ("global buckling factor", problem.global_buckling, ""),
@@ -151,7 +154,6 @@ def page(result: Result) -> str:
     results = sorted(
         dict.fromkeys((result, *result.alternatives)), key=lambda each: each.design.joint_count if each.design else 0
     )
-    bound, about_bound = _lower_bound(problem)
     data = {
         "dim": problem.dim,
         "units": {"length": plain(units.length), "force": plain(units.force), "weight": plain(problem.weight_unit)},
@@ -159,7 +161,7 @@ def page(result: Result) -> str:
         "combinations": list(map(plain, problem.loading.names)),
         "designs": list(map(_design, results)),
         "chosen": results.index(result),
-        "bound": bound,
+        "bound": bound_of(problem),
         "styles": [style._asdict() for style in STYLES.values()],
         "arrow": ARROW,
         "fonts": FONTS,
@@ -171,7 +173,6 @@ def page(result: Result) -> str:
         title=plain(problem.name) or "Truss",
         summary=result.summary(),
         setting=_setting(problem),
-        about_bound=plain(about_bound),
         version=__version__,
         data=data,
     )

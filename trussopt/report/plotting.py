@@ -101,8 +101,7 @@ def plot(drawing: Drawing, ax: "Axes | None" = None) -> "Axes":
             continue
         for shape in run:
             lettering = _lettering(shape.size, STYLES[shape.style].fill)
-            if shape.style == "label":
-                lettering["path_effects"] = [withStroke(linewidth=HALO * _POINT, foreground="white")]
+            lettering["path_effects"] = [withStroke(linewidth=HALO * _POINT, foreground="white")]
             ax.text(shape.points[0, 0], shape.points[0, 1], shape.text, ha="center", va="center", **lettering)
     ax.set(xlim=drawing.window[:, 0], ylim=drawing.window[:, 1], aspect="equal")
     ax.set_axis_off()

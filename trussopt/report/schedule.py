@@ -2,16 +2,31 @@
 
 import csv
 import io
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
 
 from ..mechanics.resistance import sizes_of
 from ..model import Design, Problem, Verdict
 from ..model.arrays import Floats
 from ..model.text import plain
+from .wording import section_labels
 
 
-def inert(name: str) -> str:
+def _inert(name: str) -> str:
     """Text that no spreadsheet takes for a formula, even where it splits cells at semicolons."""
     return ";".join("'" * part.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) + part for part in plain(name).split(";"))
+
+
+def _cell(value: Any) -> Any:
+    return _inert(value) if isinstance(value, str) else f"{value + 0.0:.10g}" if isinstance(value, float) else value
+
+
+def as_csv(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel misreads other alphabets."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in chain([header], rows))
+    return text.getvalue().encode("utf-8-sig")
 
 
 def _without_noise(forces: Floats) -> Floats:
@@ -19,7 +34,6 @@ def _without_noise(forces: Floats) -> Floats:
 
 
 def schedule(problem: Problem, design: Design, verdict: Verdict) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel misreads other alphabets."""
     units, sizes, lengths = problem.units, sizes_of(problem, design), design.lengths
     weights = (problem.material.density or 1.0) * sizes.weight_area * lengths
     blank = [""] * len(lengths)
@@ -27,7 +41,7 @@ def schedule(problem: Problem, design: Design, verdict: Verdict) -> bytes:
         ("member", range(len(lengths))),
         ("start", design.members[:, 0].tolist()),
         ("end", design.members[:, 1].tolist()),
-        ("section", map(inert, design.sections or blank)),
+        ("section", section_labels(problem, design) or blank),
         (f"area ({units.length}²)", sizes.area.tolist()),
         (f"length ({units.length})", lengths.tolist()),
         (f"{'weight' if problem.material.density else 'volume'} ({problem.weight_unit})", weights.tolist()),
@@ -38,9 +52,4 @@ def schedule(problem: Problem, design: Design, verdict: Verdict) -> bytes:
         ("governing limit", verdict.governing or blank),
         ("utilisation", [round(use, 6) for use in verdict.utilisations] or blank),
     ]
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(inert(heading) for heading, _ in columns)
-    for row in zip(*(cells for _, cells in columns), strict=True):
-        writer.writerow(f"{cell + 0.0:.10g}" if isinstance(cell, float) else cell for cell in row)
-    return text.getvalue().encode("utf-8-sig")
+    return as_csv([heading for heading, _ in columns], zip(*(cells for _, cells in columns), strict=True))

@@ -9,7 +9,7 @@ from ..model.arrays import Floats
 INK = "#1f2933"
 FAINT_INK = "#616e7c"
 FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
-HALO = 3  # pixels of white round a label, which may lie over members
+HALO = 3  # pixels of white round text, which may lie over members
 # An arrow's outline: the share of the way from tail to tip, then line widths further along and to the side.
 ARROW = [(0, 0, 0.5), (1, -5.5, 0.5), (1, -5.5, 2.4), (1, 0, 0), (1, -5.5, -2.4), (1, -5.5, -0.5), (0, 0, -0.5)]
 
@@ -37,7 +37,7 @@ STYLES = {
     "keep-out": Style("#b98900", "#f0c942", legend="keep out", dashes=(4, 3), opacity=0.25),
     "ground": Style("#7b8794", "#7b8794", opacity=0.2),
     "sliding ground": Style("#7b8794", "#7b8794", dashes=(7, 4), opacity=0.1),
-    "support": Style("#3e4c59", "#cbd2d9"),
+    "support": Style("#3e4c59", "#9aa5b1", opacity=0.45),
     "unused support": Style("#b8c1ca", "#f5f7fa"),
     "joint": Style(INK, "#ffffff"),
     "scale": Style(FAINT_INK, FAINT_INK),

@@ -6,7 +6,7 @@ from ..mechanics.analysis import free_motions
 from ..model import Problem
 from ..model.arrays import Flags, Floats, Ints
 
-_ROOM = np.array([680.0, 440.0])  # pixels across and up for the truss and its surroundings
+_ROOM = np.array([680.0, 540.0])  # pixels across and up for the truss and its surroundings
 # In sizes of the truss: surroundings are shown whole out to the first distance, and else cut off at the second.
 _NEAR, _GLIMPSE = 0.4, 0.1
 ELEVATION = 0.35  # radians

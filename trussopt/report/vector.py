@@ -37,7 +37,7 @@ def _element(shape: Shape, points: Floats) -> str:
         case "text":
             centred = partial(_text, x, y, shape.size, text=shape.text)
             halo = centred("none", more=f' text-anchor="middle" stroke="#ffffff" stroke-width="{HALO}"')
-            return halo * (shape.style == "label") + centred(style.fill, more=' text-anchor="middle"')
+            return halo + centred(style.fill, more=' text-anchor="middle"')
         case "disc":
             place = f'cx="{x:.1f}" cy="{y:.1f}" r="{shape.size / 2:.1f}"'
             return f'<circle {place} {_paint(style)} stroke-width="{shape.outline:.2g}"/>'

@@ -79,13 +79,6 @@ function showLoading() {
   paint();
 }
 
-function aboutBound({ weight, status }) {
-  if (data.bound === null) return "None.";
-  const bound = `No truss for this problem is below ${figure(data.bound, 6)} ${data.units.weight}.`;
-  if (status !== "ok" || !data.bound) return bound;
-  return `${bound} This design is ${Math.max(0, 100 * (weight / data.bound - 1)).toFixed(1)}% above that.`;
-}
-
 function showDesign(index) {
   byId("design").selectedIndex = index;
   const { status, summary, uses, notChecked, magnification, weight, cases } = design();
@@ -95,7 +88,7 @@ function showDesign(index) {
   byId("summary").replaceChildren(...factRows(summary));
   byId("uses").replaceChildren(...factRows(uses.map(([limit, use]) => [limit, useBar(use)])));
   byId("not-checked").textContent = notChecked.join(", ");
-  byId("bound").textContent = aboutBound(design());
+  [byId("bound").textContent, byId("bound-note").textContent = ""] = design().aboutBound;
   byId("magnification").textContent = magnification ? `× ${magnification}` : cases[0].displacements ? "" : "(needs E)";
   byId("deflected").disabled = !magnification;
   byId("colouring").disabled = byId("arrows").disabled = !cases[0].forces;
