@@ -9,12 +9,15 @@ A page runs in an empty folder with copies of examples/ and rules/, and its sear
 | toml, yaml, json | It parses. A problem, a family, or some of a problem's keys must load as well. |
 | sh | Each `trussopt` command runs, and exits with 0 unless its comment says "exits with 1" or 2. |
 | sh slow | Each `trussopt` command and its options must exist. |
+| Either | Each `python examples/...` script runs. |
 """
 
 import json
 import re
+import runpy
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -54,6 +57,12 @@ def run_commands(text, slow):
         assert stopped.value.code == (int(expected[1]) if expected and not slow else 0), f"trussopt {command}"
 
 
+def run_scripts(text, monkeypatch):
+    for command in re.findall(r"^python (examples/[^#\n]*)", text, re.MULTILINE):
+        monkeypatch.setattr(sys, "argv", shlex.split(command))
+        runpy.run_path(sys.argv[0], run_name="__main__")
+
+
 @each_page
 def test_snippets_run(page, tmp_path, monkeypatch):
     for folder in ("examples", "rules"):
@@ -68,6 +77,7 @@ def test_snippets_run(page, tmp_path, monkeypatch):
             exec(compile(text, page.name, "exec"), names)
         elif language == "sh":
             run_commands(text, slow=label == "slow")
+            run_scripts(text, monkeypatch)
         elif language in ("toml", "yaml", "json"):
             load_data(text, language)
 

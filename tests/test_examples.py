@@ -11,7 +11,8 @@ import trussopt
 from trussopt.cli import main
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-GALLERY_WEIGHTS = {"balsa": 1.39, "bracket": 0.839, "footbridge": 341, "roof": 557, "tower": 227}
+# A quarter above the lightest designs known.
+MOST_WEIGHTS = {"balsa": 1.73, "bracket": 1.04, "footbridge": 426, "roof": 696, "tower": 283}
 
 
 @cache
@@ -20,9 +21,9 @@ def solved(name):
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.toml")))
-def test_a_quick_run_comes_near_the_gallery(name):
+def test_a_quick_run_finds_a_light_design(name):
     assert solved(name).status == "ok"
-    assert solved(name).weight == pytest.approx(GALLERY_WEIGHTS[name], rel=0.25)
+    assert solved(name).weight <= MOST_WEIGHTS[name]
 
 
 def test_the_tower_stands_in_all_eight_winds():
