@@ -46,14 +46,14 @@ def blas_threads(count: int) -> Any:
 def solve(ground: Ground, tolerance: float = 1e-6, stopped: Callable[[], bool] = bool) -> Optimum:
     """The lightest plastic truss on the ground structure, to a proven relative `tolerance` unless `gap` says not."""
     pricer = Pricer(ground)
-    point = Iterate(ground, pricer.first_bars())
+    point, proven = Iterate(ground, pricer.first_bars()), 0.0
     with blas_threads(cores() if ground.loads.size > _THREADED_UNKNOWNS else 1):
         for step in range(_MOST_STEPS):
             point.advance()
             members, gain = pricer.overstrained(point.displacements)
             # Scaled down by the worst gain of any bar, the displacements prove a lower bound.
-            gap = abs(1 - point.work / max(gain, point.gains.max()) / point.cost)
-            error = max(gap, point.spread / point.cost, float(abs(point.unbalanced).max()))
+            proven = max(proven, point.work / max(gain, point.gains.max()))
+            error = max(abs(1 - proven / point.cost), point.spread / point.cost, float(abs(point.unbalanced).max()))
             if error < tolerance or point.spread < 1e-13 * point.cost or stopped() or step == _MOST_STEPS - 1:
                 break
             if len(members):
