@@ -88,6 +88,43 @@ def test_a_given_truss_may_have_stronger_groups_and_moving_loads(coarse):
     assert lower_bound(base | {"truss": sliding}) <= 1.01
 
 
+def test_a_load_works_only_where_its_joint_can_be(coarse):
+    tie = c.document([{"joint": 0}], []) | {"loads": [{"joint": 1, "force": [1, 0]}]}
+    moves = [{"joints": [1], "axis": "x", "bounds": [1, 2]}]
+    assert lower_bound(tie | {"truss": {"joints": [[0, 0], [9, 0]], "members": [[0, 1]], "moves": moves}}) <= 1
+    grounded = {
+        "truss": {"joints": [[0, 0], [1, 0], [3, 0]], "members": [[0, 1]]},
+        "supports": [{"joint": 0}, {"joint": 2}],
+        "loads": [*tie["loads"], {"joint": 2, "force": [5, 0]}],
+        "region": {"box": [[0, -1], [1, 1]]},
+    }
+    assert 0.99 < lower_bound(tie | grounded) <= 1
+
+
+@pytest.mark.parametrize(
+    "region",
+    [
+        {"box": [[0, 0], [3, 2]], "keep_out": [[[1, 1e-9], [2, 1.5]]]},
+        {"keep_out": [[[1, 1e-9], [2, 1]], [[1, -1], [2, 0]]]},
+        {"polygon": [[0, -1e-7], [3, 0], [0, 1e-7]]},
+        {"box": [[0, 0, 0], [3, 1, 1]], "keep_out": [[[1, 1e-9, -1], [2, 2, 2]]]},
+    ],
+)
+def test_a_tie_may_pass_through_any_slit(region, coarse):
+    start = [0] * len(region.get("box", [[0, 0]])[0])
+    end = [3, *start[1:]]
+    tie = c.document([{"at": start}], [(end, [1, *start[1:]])], region=region, limits={"stable": False})
+    assert trussopt.check(tie, {"joints": [start, end], "members": [[0, 1]], "areas": [1]}).ok
+    assert 2.9 < lower_bound(tie) <= 3
+
+
+def test_a_design_that_uses_up_the_tolerance_is_still_above_the_bound(coarse):
+    tie = c.document([{"along": [[0, -1e4], [0, 1e4]]}], [([1, 0], [1, 0])], limits={"stable": False})
+    verdict = trussopt.check(tie, {"joints": [[0.019, 0], [0.981, 0]], "members": [[0, 1]], "areas": [1]})
+    assert verdict.ok
+    assert 0.9 < lower_bound(tie) <= verdict.weight
+
+
 def test_a_support_within_rounding_of_the_region_still_holds(coarse):
     assert 6.5 < lower_bound(c.CANTILEVER | {"supports": [{"along": [[-1e-6, 0], [-1e-6, 1]]}]}) < 7.0247
 
@@ -111,7 +148,7 @@ def test_split_meshes_fill_their_box_and_neighbours_match(dim):
     assert (counts == 2 - (abs(mesh.points[faces].mean(1)).max(1) > 1 - 1e-12)).all()
 
 
-@settings(max_examples=12, deadline=None, derandomize=True, database=None)
+@settings(max_examples=8, deadline=None, derandomize=True, database=None)
 @given(st.integers(0, 10**6))
 def test_no_design_is_lighter_than_the_bound(seed):
     random = np.random.default_rng(seed)

@@ -1,4 +1,4 @@
-"""The "layout" proposer: large trusses, from the optimum on a grid."""
+"""The "layout" proposer: large trusses, from the optimum on a grid and from regular lattices."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from ..search.budget import MANY_LOADED, levels
 from ..search.run import Run
 
 _PATIENCE = 8  # joints beyond the loaded ones, by which the search should have found something
+_FEWEST_ON_A_DECK = 4  # loaded joints; with fewer, the search finds a plane girder at once
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,14 @@ class Proposer:
             from .ladder import climb
 
             yield from climb(run, 0 if from_the_start else reach)
+
+
+class Opening(Proposer):
+    """Its first part. It runs before the search, which then has good parents and a design to beat."""
+
+    def propose(self, run: Run) -> Iterator[list[Candidate]]:
+        task = run.task
+        if not task.is_plastic and (task.problem.dim == 3 or len(task.fixed) >= _FEWEST_ON_A_DECK):
+            from .ladder import open_with_lattices
+
+            yield from open_with_lattices(run)

@@ -31,6 +31,7 @@ class Method:
     # Given the run, the number of joints, a start, whether that is an earlier find to grow, and a seed.
     shape: Callable[[Run, int, Web, bool, tuple[int, ...]], Iterator[Shaped]]
     rungs: tuple[int, ...]
+    enough: int  # joints. Unless many are loaded, a higher rung takes long and saves nothing
     trims: bool  # whether tries also give trusses with fewer joints, so that the rung above the budget is of use
     grid: float  # joints of the grid, for each one of the truss
     joint_costs: tuple[float, float]
@@ -67,11 +68,13 @@ def _shape_plastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int,
     else:
         web = web.reduced(round(1.1 * joints), random).untangled()
     for attempt in range(4):
+        if run.stopped and (attempt or run.best):
+            return
         shaped = _settled(web, grow and not attempt)
         if shaped:
             yield shaped
             web = shaped.web
-        if run.stopped or (shaped and len(shaped.candidate.joints) <= min(joints, len(web.joints) + 2)):
+        if shaped and len(shaped.candidate.joints) <= min(joints, len(web.joints) + 2):
             return
         web = web.reduced(min(joints, len(web.joints) - (0 if shaped else 2)), random)
 
@@ -83,6 +86,8 @@ def _shape_elastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int,
     task, random, target = run.task, np.random.default_rng(seed), joints
     mirrors = (task.natural_mirrors if seed[-1] % 2 else {}) | task.mirrors
     for attempt in range(4):  # mirroring one half can add joints
+        if run.stopped and run.best:
+            return
         for share in (2, 1.4, 1.1, 1) if attempt or not grow else ():
             web = web.reduced(round(share * target), random).untangled(_SLIVER).without_chains()
         start = Candidate(web.joints, web.members, web.areas if grow else None)
@@ -104,5 +109,5 @@ def _shape_elastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int,
 # Rungs are at round numbers, because budgets are.
 _COARSE = 8, 10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50, 60, 80, 100, 125, 150, 200
 _FINE = tuple(sorted({*_COARSE, 22, 70, 90, 175}))
-PLASTIC = Method(_shape_plastic, _FINE, True, grid=10, joint_costs=(0.0, 3e-4), pairs=6, reseeds=6, patience=3)
-ELASTIC = Method(_shape_elastic, _COARSE, False, grid=3, joint_costs=(3e-3, 1e-2), pairs=2, reseeds=2, patience=2)
+PLASTIC = Method(_shape_plastic, _FINE, 125, True, grid=10, joint_costs=(0.0, 3e-4), pairs=6, reseeds=6, patience=3)
+ELASTIC = Method(_shape_elastic, _COARSE, 200, False, grid=3, joint_costs=(3e-3, 1e-2), pairs=2, reseeds=2, patience=2)

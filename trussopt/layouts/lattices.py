@@ -1,0 +1,137 @@
+"""The trusses that an engineer would draw first: Warren and Pratt girders, the double-layer grid, the lattice mast.
+
+A grid optimum knows nothing of buckling or of the least section. Where those govern, these are often far better starts.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise, product
+
+import numpy as np
+from scipy.spatial import ConvexHull, QhullError, Voronoi
+
+from ..model.arrays import Floats
+from ..model.geometry import inside
+from ..refine.task import Task
+from .ground import distinct_from
+from .tidying import Web
+
+_FLAT = 0.35  # a deck's or a footing's rise over its length, at most
+_DEPTH = 1 / 7  # of the deck's length, where the region allows
+_SLENDER = 1.2  # a mast's height over the width of its footing, at least
+_MOST_LEGS = 6
+_STOREYS = 2, 3, 4, 5, 7, 9, 12, 16
+_TOP_HEIGHT, _TOP_WIDTH = 0.9, 0.25  # of a mast's last ring, as shares of the highest load's and of the footing's
+Pairs = list[tuple[int, int]]
+
+
+def lattices(task: Task) -> Iterator[tuple[int, list[Web]]]:
+    """Rising numbers of joints, each with its starts. A start that has more joints is to be cut down."""
+    if masts := _masts(task):
+        yield from ((len(mast.joints), [mast]) for mast in masts)
+    elif decks := _decks(task):
+        joints = max(len(deck.joints) for deck in decks)
+        yield (joints + len(task.fixed) + len(task.problem.supports)) // 2, decks[:2]
+        for joints in sorted({len(deck.joints) for deck in decks}):
+            yield joints, [deck for deck in decks if len(deck.joints) == joints]
+
+
+def _principal(points: Floats) -> tuple[Floats, Floats]:
+    """The points' axes as rows, the longest first, and their places along those from their middle."""
+    offsets = points - points.mean(0)
+    axes = np.linalg.eigh(offsets.T @ offsets)[1].T[::-1]
+    return axes, offsets @ axes.T
+
+
+def _moved(task: Task, places: Floats, offsets: Floats) -> Floats:
+    """Each by as much of its offset as keeps it in the region."""
+    problem, moved = task.problem, places.copy()
+    for share in np.geomspace(0.05, 1, 12):
+        tried = task.unscaled(task.scaled(places + share * offsets).clip(*task.space.box[:2]))
+        reached = inside(problem.region, places, tried, problem.tolerance)
+        moved[reached] = tried[reached]
+    return moved
+
+
+def _web(task: Task, joints: list[Floats], members: Pairs) -> Web:
+    return Web.of(task, np.vstack(joints), np.array(members), np.ones(len(members)))
+
+
+def _decks(task: Task) -> list[Web]:
+    """If the loads and supports lie nearly in a line or a plane: a second layer on each side that has room."""
+    deck = np.vstack([task.fixed, distinct_from(task.anchors, task.fixed, task.problem.tolerance)])
+    axes, places = _principal(deck)
+    length, webs = np.ptp(places[:, 0]), []
+    if len(deck) <= 2 * task.problem.dim or np.ptp(places[:, -1]) > _FLAT * length:
+        return []
+    for offset in _DEPTH * length * axes[-1] * [[1], [-1]]:
+        for roots, members in (_girders if task.problem.dim == 2 else _grids)(deck, places[:, :-1] / length):
+            layer = _moved(task, roots, offset)
+            if np.median(np.linalg.norm(layer - roots, axis=1)) > 0.05 * _DEPTH * length:
+                webs.append(_web(task, [deck, layer], members))
+    return webs
+
+
+def _girders(deck: Floats, plan: Floats) -> list[tuple[Floats, Pairs]]:
+    """Where the second layer's joints stand on the deck, and all the members. That layer is numbered after the deck."""
+    low, count = np.argsort(plan[:, 0], kind="stable").tolist(), len(deck)
+    high = list(range(count, 2 * count - 1))
+    warren = [*pairwise(low), *pairwise(high), *zip(low, high, strict=False), *zip(low[1:], high, strict=True)]
+    high = [low[0], *high[:-1], low[-1]]
+    diagonals = [(high[k], low[k + 1]) if 2 * k < count - 1 else (low[k], high[k + 1]) for k in range(1, count - 2)]
+    pratt = [*pairwise(low), *pairwise(high), *zip(low, high, strict=True), *diagonals]
+    return [((deck[low[1:]] + deck[low[:-1]]) / 2, warren), (deck[low[1:-1]], pratt)]
+
+
+def _grids(deck: Floats, plan: Floats) -> list[tuple[Floats, Pairs]]:
+    """A pyramid on each panel of the deck, with the tips of neighbours joined."""
+    try:
+        diagram = Voronoi(plan)  # each of its vertices stands for a panel, and each ridge for a panel's side
+    except QhullError:  # the deck is a line
+        return []
+    panels: list[set[int]] = [set() for _ in diagram.vertices]
+    members: set[tuple[int, int]] = set()
+    for (a, b), beside in zip(diagram.ridge_points.tolist(), diagram.ridge_vertices, strict=True):
+        tips = [len(deck) + panel for panel in beside if panel >= 0]
+        members |= {(a, b), *combinations(tips, 2), *product(tips, (a, b))}
+        for tip in tips:
+            panels[tip - len(deck)] |= {a, b}
+    return [(np.array([deck[sorted(corners)].mean(0) for corners in panels]), sorted(members))]
+
+
+def _masts(task: Task) -> list[Web]:
+    """If the supports are a flat footing in space, far to one side of the loads."""
+    if task.problem.dim == 2:
+        return []
+    feet: list[tuple[float, ...]] = []
+    for support in task.problem.supports:
+        feet += product(*zip(*support.within, strict=True)) if support.within else support.along or [support.at or ()]
+    footing = task.unscaled(task.scaled(np.array(feet)).clip(*task.space.box[:2]))
+    axes, places = _principal(footing)
+    heights, width = (task.fixed - footing.mean(0)) @ axes[-1], 2 * np.linalg.norm(places, axis=1).max()
+    heights *= np.sign(heights[abs(heights).argmax()])
+    if heights.max() < _SLENDER * width or np.ptp(places[:, -1]) > _FLAT * width:
+        return []
+    try:
+        ring = footing[ConvexHull(places[:, :2]).vertices]
+    except QhullError:  # the footing is a line
+        return []
+    tip = task.fixed[heights > 0.7 * heights.max()].mean(0)
+    tip = ring.mean(0) + (tip - ring.mean(0)) * heights.max() / heights[heights > 0.7 * heights.max()].mean()
+    return [_mast(task, ring[:: -(-len(ring) // _MOST_LEGS)], tip, storeys) for storeys in _STOREYS]
+
+
+def _mast(task: Task, footing: Floats, tip: Floats, storeys: int) -> Web:
+    """Each ring is turned half a side from the last. That braces every face with no crossing, and keeps symmetry."""
+    legs, middle = len(footing), footing.mean(0)
+    shapes = footing - middle, ((footing + np.roll(footing, -1, 0)) / 2 - middle) / np.cos(np.pi / legs)
+    rings, members = [footing], Pairs()
+    for storey in range(storeys):
+        share = (storey + 1) / storeys
+        centres = np.tile(middle + _TOP_HEIGHT * share * (tip - middle), (legs, 1))
+        rings.append(_moved(task, centres, shapes[1 - storey % 2] * (1 - share * (1 - _TOP_WIDTH))))
+        for a, b in (storey * legs + np.array(list(pairwise([*range(legs), 0])))).tolist():
+            members += [(a, a + legs), (a + legs, b + legs), (a, b + legs) if storey % 2 else (b, a + legs)]
+    body = np.vstack(rings)
+    for loaded, point in enumerate(task.fixed, len(body)):
+        members += [(loaded, near) for near in np.argsort(((body - point) ** 2).sum(1), kind="stable")[:3].tolist()]
+    return _web(task, [body, task.fixed], members)
