@@ -84,9 +84,8 @@ def large_files(folder: Path, panels: int):
         f"load {suffix}": partial(trussopt.load, write(folder / f"problem{suffix}", document))
         for suffix in (".json", ".toml", ".yaml")
     }
-    steps["check"] = lambda: trussopt.check(problem, design)
-    for suffix in (".json", ".csv", ".dxf", ".svg", ".png", ".html"):
-        steps[f"save {suffix}"] = partial(result.save, folder / f"result{suffix}")
+    for suffix in (".json", ".dxf"):
+        result.save(folder / f"result{suffix}")
     steps["load the result and check it again"] = lambda: load_result(folder / "result.json")
     steps["load the design from .dxf"] = lambda: load_design(folder / "result.dxf", problem)
     for label, step in steps.items():
@@ -113,6 +112,12 @@ def refusals(folder: Path):
         yield limit, *times
 
 
+def refused_drawing(folder: Path):
+    line = "0\nLINE\n8\n0\n10\n0\n20\n0\n11\n1\n21\n1\n"
+    (folder / "t.dxf").write_text(f"0\nSECTION\n2\nENTITIES\n{line * (MAX_MEMBERS + 1)}0\nENDSEC\n0\nEOF\n")
+    yield "lines", duration(timed(partial(refuse, write(folder / "t.json", girder(10) | {"truss": "t.dxf"})))[0])
+
+
 def refuse(path: Path) -> None:
     with contextlib.suppress(trussopt.ProblemError):
         trussopt.load(path)
@@ -125,3 +130,4 @@ def main(quick: bool) -> None:
         table(["Sweep", "Time", "Speed-up"], sweeps(folder, 100 if quick else 1000))
         table(["5,001 members", "Time"], large_files(folder, 1250))
         table(["Past the limit on", "JSON", "TOML", "YAML"], refusals(folder))
+        table(["Past the limit on", "DXF"], refused_drawing(folder))

@@ -185,6 +185,12 @@ def test_names_cannot_steer_a_terminal(name):
     assert lines[0].endswith(plain(name))
 
 
+def test_the_summary_says_what_to_buy_and_what_fewer_joints_would_weigh():
+    rows = dict(replace(roof(), alternatives=(triangle(),)).summary())
+    assert rows["sections"] == "17 × CHS 76.1x4, 16 × CHS 114.3x5"
+    assert (rows["buckling rule"], rows["fewer joints"]) == ("en1993, curve a", "3: 16.4 kg")
+
+
 def test_a_failing_verdict_prints_its_faults_and_the_members_over_a_limit():
     lines = repr(triangle(0.5).verdict).splitlines()
     assert lines[0].split() == ["check", "failed"]

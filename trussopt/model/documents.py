@@ -1,5 +1,6 @@
 """Reading TOML, JSON and YAML within stated limits, with errors that name the file."""
 
+import gc
 import json
 import os
 import re
@@ -57,11 +58,26 @@ def read_document(path: AnyPath) -> dict[str, Any]:
     with naming(path):
         if suffix not in MAX_BYTES:
             raise ProblemError(f"the name should end in one of {', '.join(MAX_BYTES)}")
-        document = parse(read_text(path, MAX_BYTES[suffix]), suffix)
+        text = read_text(path, MAX_BYTES[suffix])
+        _require_few(text.count(","))  # before parsing, which takes seconds for that many
+        with _not_collecting():
+            document = parse(text, suffix)
         if not isinstance(document, dict) or not document:
             raise ProblemError("should hold a table of keys and values" if document else "is empty")
         _require_bounded(document)
         return document
+
+
+@contextmanager
+def _not_collecting() -> Iterator[None]:
+    """Looking for garbage among millions of new lists would double the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def parse(text: str, suffix: str) -> Any:
@@ -96,12 +112,16 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
+def _require_few(values: int) -> None:
+    if values > MAX_VALUES:
+        raise ProblemError(f"holds more than {MAX_VALUES:,} values")
+
+
 def _require_bounded(document: Any) -> None:
     level, values = [document], 0
     for _ in range(MAX_DEPTH):
         values += sum(map(len, level))
-        if values > MAX_VALUES:
-            raise ProblemError(f"holds more than {MAX_VALUES:,} values")
+        _require_few(values)
         groups = (item.values() if isinstance(item, dict) else item for item in level)
         level = [item for group in groups for item in group if type(item) in (dict, list)]
     if level:

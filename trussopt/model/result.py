@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from .design import Design
 from .errors import ProblemError
 from .problem import Problem
-from .text import Rows, aligned, figure, plain
+from .summary import summary_of
+from .text import Rows, aligned
 from .verdict import Verdict
 
 if TYPE_CHECKING:
@@ -87,23 +88,9 @@ class Result:
 
         return plot(draw(self, combination), ax)
 
-    def measures(self) -> Rows:
-        """The weight and size of the design, if there is one."""
-        if self.design is None or self.verdict is None:
-            return []
-        weight = plain(f"{figure(self.verdict.weight, 6)} {self.problem.weight_unit}")
-        count = len(self.design.members)
-        return [
-            ("weight" if self.problem.material.density else "volume", weight),
-            ("truss", f"{self.design.joint_count} joints, {count} member{'s' * (count > 1)}"),
-        ]
-
     def summary(self) -> Rows:
         """Rows of (label, text) for a person to read."""
-        rows = [("problem", self.problem.name)] if self.problem.name else []
-        rows += [("status", self.status), *self.measures()]
-        rows += [("reason", self.reason)] if self.verdict is None else self.verdict.findings()
-        return [(label, plain(text)) for label, text in (*rows, *(("note", note) for note in self.notes))]
+        return summary_of(self)
 
     def __repr__(self) -> str:
         return aligned(self.summary())

@@ -49,9 +49,10 @@ class Verdict:
         if used := [f"{limit} {use:.0%}" for limit, use in self.uses.items() if not use < 0.005]:
             rows.append(("limits used", ", ".join(used)))
         if self.load_factor:
-            rows.append(("first failure", f"at {figure(self.load_factor, 3)} × the loads"))
+            rows.append(("first failure", f"at {figure(self.load_factor, 3)} × the factored loads"))
         if self.restraints:
-            rows.append(("hold sideways", f"joints {some(self.restraints)}"))
+            every = all(len(self.restraints) == len(table) for table in self.reactions.values())
+            rows.append(("hold sideways", "every joint" if every else f"joints {some(self.restraints)}"))
         return [*rows, ("not checked", ", ".join(self.not_checked))]
 
     def summary(self) -> Rows:

@@ -1,6 +1,5 @@
 """YAML with numbers read as people mean them: 2e5 is a number, 010 is ten, and 1:30 and dates are text."""
 
-import gc
 import re
 from typing import Any, ClassVar
 
@@ -40,8 +39,6 @@ _Loader.add_constructor(f"{_TAG}int", lambda _, node: int(str(node.value)))
 
 def parse_yaml(text: str, max_depth: int) -> Any:
     """Raises ValueError when malformed, and RecursionError when nested too deep."""
-    collecting = gc.isenabled()
-    gc.disable()  # collecting garbage among so many new nodes would double the time
     try:
         depth = 0
         # The C parser's recursion is unguarded, so depth is measured on its flat stream of events first.
@@ -55,6 +52,3 @@ def parse_yaml(text: str, max_depth: int) -> Any:
         raise ValueError(f"{' '.join(filter(None, (error.context, error.problem)))}{where}") from None
     except (yaml.YAMLError, LookupError, AttributeError) as error:
         raise ValueError(" ".join(str(error).split())) from None
-    finally:
-        if collecting:
-            gc.enable()

@@ -10,6 +10,7 @@ from ..mechanics.resistance import sizes_of
 from ..model import Problem, ProblemError, Result
 from ..model.arrays import Floats, Ints
 from ..model.errors import suggestion
+from ..model.summary import counts_of, weight_of
 from ..model.text import plain
 from . import marks, scenery
 from .shapes import STYLES, Shape, text_width
@@ -125,7 +126,7 @@ def drawing_of(
         forces = np.broadcast_to(forces, (len(names), len(members))) if len(members) else None
     shown = hardest_working(stage, forces) if combination is None else names.index(combination)
     if len(names) > 1:
-        caption += f" · combination {names[shown]} (one of {len(names)})"
+        caption += f" · combination “{names[shown]}” (one of {len(names)})"
 
     supports = list(scenery.supports(stage))
     labels = [*marks.arrows(stage, "load", loads[shown]), *marks.numbers(stage)]
@@ -145,15 +146,15 @@ def drawing_of(
 
 def draw(result: Result, combination: str | None = None) -> Drawing:
     """A result's picture, under one combination of loads."""
-    parts = [f"{label} {text}".removeprefix("truss ") for label, text in result.measures()]
-    if result.status != "ok":
-        parts = [f"{result.status.replace('_', ' ').upper()}: {result.reason}"]
-    verdict = result.verdict
+    design, verdict = result.design, result.verdict
+    caption = f"{result.status.replace('_', ' ').upper()}: {result.reason}"
+    if result.status == "ok" and design is not None and verdict is not None:
+        caption = f"{' '.join(weight_of(result.problem, verdict.weight, 4))} · {counts_of(design)}"
     return drawing_of(
         result.problem,
         *truss_of(result),
         forces_of(result),
-        " · ".join(parts),
+        caption,
         combination=combination,
         restrained=() if verdict is None else verdict.restraints,
         moving=() if verdict is None else verdict.moving_joints,

@@ -17,6 +17,7 @@ from .stage import ELEVATION, Stage
 from .wording import about_bound, bound_of, is_imperial, section_labels
 
 _STYLE_NUMBERS = {name: number for number, name in enumerate(STYLES)}
+_SHOWN_ELSEWHERE = ("problem", "fewer joints", "limits used", "not checked")  # rows of the summary
 _REACTION_GAP = 32  # pixels, which clears a support's symbol
 _DEFLECTION_SHOWN = 0.05  # the largest displacement, as a share of the truss's size
 
@@ -81,7 +82,7 @@ def _design(result: Result) -> dict[str, Any]:
     labels = section_labels(result.problem, design) if design else None
     restrained, moving = ((), ()) if verdict is None else (verdict.restraints, verdict.moving_joints)
     return {
-        "summary": [row for row in result.summary() if row[0] not in ("problem", "not checked", "limits used")],
+        "summary": [row for row in result.summary() if row[0] not in _SHOWN_ELSEWHERE],
         "aboutBound": [plain(text) for _, text in about_bound(result)],
         "status": result.status,
         "weight": result.weight,
@@ -137,7 +138,6 @@ def _setting(problem: Problem) -> Rows:
     )
     rows = [("material", material.name)] if material.name else []
     rows += [(label, f"{figure(value, 6)} {unit}") for label, value, unit in quantities if value]
-    rows.append(("member buckling", problem.buckling))
     rows.append(("self-weight", "included, though not in the load arrows" if problem.own_weight else "not included"))
     for name, combination in zip(problem.loading.names, problem.combinations, strict=False):
         terms = " + ".join(f"{factor:g} {case}" for case, factor in combination.factors.items())

@@ -27,7 +27,7 @@ class Style(NamedTuple):
 STYLES = {
     "tension": Style("#d55e00", legend="tension"),
     "compression": Style("#0072b2", legend="compression"),
-    "slack": Style("#7b8794", legend="slack", dashes=(5, 3)),
+    "slack": Style("#7b8794", legend="slack under these loads", dashes=(5, 3)),
     "member": Style("#7b8794", legend="not analysed"),
     "load": Style(INK, arrow=True),
     "reaction": Style("#007a59", arrow=True),
