@@ -4,7 +4,7 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -95,6 +95,17 @@ def test_a_dask_worker_killed_midway_loses_nothing(tmp_path):
     assert not victims
     assert rows == Journal(where["journal"]).read() == SQUARES
     assert len(where["journal"].read_text().splitlines()) == 1 + len(ITEMS)
+
+
+def test_a_client_that_loses_its_scheduler_is_not_waited_for():
+    client = SimpleNamespace(status="running")
+
+    def submit(*_):
+        client.status = "closed"
+        return Future()
+
+    client.get_executor = lambda pure: SimpleNamespace(submit=submit)
+    assert {row.reason for row in run_jobs(abs, ITEMS, executor=client).values()} == {"the executor stopped"}
 
 
 def test_ctrl_c_stops_the_run_even_when_a_job_swallows_it(tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Where jobs run: local processes, any executor or a Dask cluster. Each gives a way to submit, and how much to."""
+"""Where jobs run: local processes, any executor or a Dask cluster."""
 
 import os
 import signal
@@ -8,15 +8,19 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import ProblemError
-
-Submit = Callable[..., Future[Any]]
 
 _REMOTE_WINDOW = 512  # batches in flight on an executor of unknown size
 _IDLE_SECONDS = 30  # then a local worker exits
 _ONE_THREAD = dict.fromkeys(("TRUSSOPT_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Workers(NamedTuple):
+    submit: Callable[..., Future[Any]]
+    window: int  # batches to keep in flight
+    gone: Callable[[], bool] = lambda: False  # whether to stop waiting for them
 
 
 def _serve(caller: int) -> None:
@@ -33,7 +37,7 @@ def _serve(caller: int) -> None:
 
 
 @contextmanager
-def local(workers: int) -> Iterator[tuple[Submit, int]]:
+def local(workers: int) -> Iterator[Workers]:
     """Loky's processes need no `__main__` guard, work in notebooks, and stay warm for the next call."""
     from joblib.externals.loky import get_reusable_executor
 
@@ -48,21 +52,22 @@ def local(workers: int) -> Iterator[tuple[Submit, int]]:
             return pool().submit(*call)
 
     try:
-        yield submit, 2 * workers
+        yield Workers(submit, 2 * workers)
     except BaseException:
         pool().shutdown(kill_workers=True)
         raise
 
 
 @contextmanager
-def remote(executor: Any) -> Iterator[tuple[Submit, int]]:
+def remote(executor: Any) -> Iterator[Workers]:
     if isinstance(executor, str):
-        with _dask_client(executor) as client, remote(client) as connection:
-            yield connection
+        with _dask_client(executor) as client, remote(client) as workers:
+            yield workers
     elif hasattr(executor, "get_executor"):
-        yield executor.get_executor(pure=False).submit, _REMOTE_WINDOW
+        # A client that loses its scheduler closes, and leaves its executor's futures pending for ever.
+        yield Workers(executor.get_executor(pure=False).submit, _REMOTE_WINDOW, lambda: executor.status == "closed")
     elif hasattr(executor, "submit"):
-        yield executor.submit, _REMOTE_WINDOW
+        yield Workers(executor.submit, _REMOTE_WINDOW)
     else:
         raise ProblemError(f"executor: should be an executor or a Dask scheduler's address, not {executor!r}")
 

@@ -6,16 +6,17 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import CancelledError, Executor, Future
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from queue import SimpleQueue
+from itertools import chain
+from queue import Empty, SimpleQueue
 from typing import Any, ClassVar, TypeVar
 
 from .documents import AnyPath
 from .errors import ProblemError
-from .executors import Submit, local, remote
+from .executors import Workers, local, remote
 from .journal import Journal
 
 Item = TypeVar("Item")
@@ -37,6 +38,9 @@ class Failure:
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
         return cls(str(error) if isinstance(error, ProblemError) else f"{type(error).__name__}: {error}")
+
+
+_STOPPED = Failure("the executor stopped")
 
 
 def cores() -> int:
@@ -68,8 +72,8 @@ def run_jobs(
 
     def keep(finished: dict[str, Any]) -> None:
         rows.update(finished)
-        if saved and finished:
-            saved.add({key: row for key, row in finished.items() if not isinstance(row, Failure)})
+        if saved and (new := {key: row for key, row in finished.items() if not isinstance(row, Failure)}):
+            saved.add(new)
         if progress:
             progress(len(rows), len(items))
 
@@ -81,10 +85,10 @@ def run_jobs(
                 finished = work({key: item})[0]
             keep(finished)
     else:
-        with local(cores()) if executor is None else remote(executor) as (submit, window):
+        with local(cores()) if executor is None else remote(executor) as workers:
             # A dying worker takes innocent jobs with it, so each lost one runs again alone.
-            for key in _dispatch(partial(submit, work), pending, window, keep):
-                keep(_dispatch(partial(submit, work), {key: pending[key]}, 1, keep))
+            for key, failure in _dispatch(workers, work, pending, keep).items():
+                keep({key: failure} if workers.gone() else _dispatch(workers, work, {key: pending[key]}, keep))
     return {key: rows[key] for key in items}
 
 
@@ -124,20 +128,27 @@ def _run_batch(job: Callable[[Any], Any], caller: int, batch: dict[str, Any]) ->
     return rows, (time.perf_counter() - start) / len(rows)
 
 
-def _submitted(submit: Submit, batch: dict[str, Any]) -> Future[Any]:
+def _submitted(workers: Workers, *call: Any) -> Future[Any]:
     """An executor that breaks midway fails the remaining jobs, and the finished ones are still returned."""
     try:
-        return submit(batch)
+        return workers.submit(*call)
     except Exception as error:
         refused: Future[Any] = Future()
         refused.set_exception(error)
         return refused
 
 
+def _next_arrival(arrivals: SimpleQueue[Future[Any]], workers: Workers) -> Future[Any] | None:
+    while not (arrivals.empty() and workers.gone()):
+        with suppress(Empty):
+            return arrivals.get(timeout=1)
+    return None
+
+
 def _dispatch(
-    submit: Submit, items: Mapping[str, Any], window: int, keep: Callable[[dict[str, Any]], None]
+    workers: Workers, work: Callable[..., Any], items: Mapping[str, Any], keep: Callable[[dict[str, Any]], None]
 ) -> dict[str, Failure]:
-    """Keeps `window` batches in flight. Returns the jobs that never came back."""
+    """Keeps the workers' window full. Returns the jobs that never came back."""
     waiting = deque(items)
     lost: dict[str, Failure] = {}
     flying: dict[Future[Any], list[str]] = {}
@@ -145,17 +156,24 @@ def _dispatch(
     seconds = _BATCH_SECONDS
     try:
         while waiting or flying:
-            while waiting and len(flying) < window:
-                size = max(int(min(_BATCH_SECONDS / seconds, len(waiting) / window)), 1)
+            while waiting and len(flying) < workers.window:
+                size = max(int(min(_BATCH_SECONDS / seconds, len(waiting) / workers.window)), 1)
                 keys = [waiting.popleft() for _ in range(size)]
-                future = _submitted(submit, {key: items[key] for key in keys})
+                future = _submitted(workers, work, {key: items[key] for key in keys})
                 flying[future] = keys
                 future.add_done_callback(arrivals.put)
-            keys = flying.pop(future := arrivals.get())
-            if error := (CancelledError("the executor stopped") if future.cancelled() else future.exception()):
+            arrived = _next_arrival(arrivals, workers)
+            if arrived is None:
+                lost |= dict.fromkeys(chain(waiting, *flying.values()), _STOPPED)
+                flying.clear()
+                break
+            keys = flying.pop(arrived)
+            if arrived.cancelled():
+                lost |= dict.fromkeys(keys, _STOPPED)
+            elif error := arrived.exception():
                 lost |= dict.fromkeys(keys, Failure.of(error))
             else:
-                rows, latest = future.result()
+                rows, latest = arrived.result()
                 seconds = max(latest, seconds / 2, 1e-5)
                 waiting.extendleft(reversed(keys[len(rows) :]))
                 keep(rows)
