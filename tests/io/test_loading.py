@@ -36,6 +36,7 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(f"a{i}: &a{i} {{<<: [*a{i - 1}, *a{i - 1}]
 BAD = [
     ("p.toml", b"", "is empty"),
     ("p.json", b"[1]", "should hold a table"),
+    ("p.toml", b"joints = []\nmembers = []", "a design with no problem"),
     ("p.txt", b"x", "should end in"),
     ("p.dxf", b"x", 'truss = "p.dxf"'),
     ("p.toml", 'a = 1\nname = "Träger"'.encode("cp1252"), "line 2 is not UTF-8"),

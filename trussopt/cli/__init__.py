@@ -1,7 +1,5 @@
 """The command line. Exit status: 0 done, 1 no valid design, 2 bad input."""
 
-import atexit
-import gc
 import io
 import sys
 from typing import Annotated
@@ -34,9 +32,6 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if arguments is None:  # we own the process; collecting while libraries load, and at exit, takes a fifth of a run
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show must not lose a run
     try:

@@ -149,6 +149,8 @@ def _recognised(path: Path, changes: Mapping[str, Any]) -> Source:
         return Source(path, *slientruss_model(document))
     if isinstance(document.get("problem"), dict) and "supports" not in document:
         return Source(path, document["problem"], _with_design(document) if document.get("members") else None)
+    if {"joints", "members"} <= document.keys() and "supports" not in document:
+        raise ProblemError("is a design with no problem; to check it, name the problem file first")
     return Source(path, {key: value for key, value in document.items() if key != "$schema"})
 
 

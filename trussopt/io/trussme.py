@@ -161,7 +161,7 @@ def _material_and_groups(model: _Model) -> tuple[dict[str, float], list[dict[str
 
 
 def _section(shape: _Shape, member: int) -> dict[str, Any]:
-    name = {"name": " ".join([shape.name, *(f"{key}={size:.10g}" for key, size in shape.parameters.items())])}
+    name = {"name": " ".join([shape.name, *(f"{key}={size:.10g}" for key, size in sorted(shape.parameters.items()))])}
     match shape.name, shape.parameters:
         case "pipe", {"r": radius, "t": wall}:
             return name | {"diameter": 2 * radius, "wall": wall}
