@@ -33,7 +33,7 @@ def test_generating_again_resumes_from_the_journal(log, monkeypatch):
 def test_lines_of_one_problem_are_never_split_apart(line, tmp_path):
     again = line | {"problem": line["problem"] | {"name": "another day", "max_joints": 9}}
     (tmp_path / "own.jsonl").write_bytes(f"\ufeff{json.dumps(line)}\r\n\r\n{json.dumps(again)}".encode())
-    assert list(map(len, read_logs([tmp_path / "own.jsonl"]))) == [2]
+    assert list(map(len, read_logs(str(tmp_path / "own.jsonl")))) == [2]
 
 
 @pytest.mark.parametrize(

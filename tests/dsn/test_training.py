@@ -70,7 +70,9 @@ def test_an_interrupted_run_resumes_to_the_same_weights(examples, tmp_path):
     assert all(map(torch.equal, whole.parameters(), resumed.parameters()))
 
     with pytest.raises(ProblemError, match="other data or settings"):
-        fit(resumed, examples, examples, Recipe(seed=1), checkpoint)
+        fit(Imitation(), examples, examples, Recipe(seed=1), checkpoint)
+    with pytest.raises(ProblemError, match="other data or settings"):
+        fit(resumed, examples, examples, recipe, checkpoint)  # it would be a start that the checkpoint overwrote
     checkpoint.write_bytes(checkpoint.read_bytes()[:100_000])
     with pytest.raises(ProblemError, match="is damaged"):
         fit(resumed, examples, examples, recipe, checkpoint)

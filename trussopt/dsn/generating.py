@@ -1,9 +1,9 @@
 """A trajectory file from the optimiser's own designs."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from ..model.documents import AnyPath
 from ..model.writing import require_writable
 from .logs import write_logs
 from .problems import random_problem
@@ -12,7 +12,7 @@ from .trajectories import unroll
 
 
 def generate(
-    path: Path,
+    path: AnyPath,
     problems: int,
     steel: int = 0,
     seed: int = 0,
@@ -25,7 +25,7 @@ def generate(
     """
     require_writable(path)
     series = [random_problem(seed, number, steel=number >= problems) for number in range(problems + steel)]
-    taught = teach(series, path.with_name(f"{path.name}.journal"), executor, progress)
+    taught = teach(series, f"{path}.journal", executor, progress)
     unrolled = [[unroll(scene, design) for design in designs] for scene, designs in taught]
     in_frame = [[one for one in trajectories if abs(one.joints).max() < 1] for trajectories in unrolled]
     write_logs(path, in_frame)

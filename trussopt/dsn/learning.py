@@ -23,7 +23,8 @@ class Learner:
         gpu = torch.cuda.is_available()
         self.device = torch.device("cuda" if gpu else "cpu")
         self.network = network.to(self.device)
-        halved = torch.cuda.is_bf16_supported() if gpu else torch.cpu._is_avx512_bf16_supported()
+        # PyTorch has no public test for the processor, and may drop this one.
+        halved = (torch.cuda.is_bf16_supported if gpu else getattr(torch.cpu, "_is_avx512_bf16_supported", bool))()
         self._type = torch.bfloat16 if halved else torch.float32
 
     def _precision(self) -> torch.autocast:

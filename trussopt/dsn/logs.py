@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from os import PathLike
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from ..model import Problem, ProblemError
 from ..model.documents import MEGABYTE, AnyPath, naming, parse, read_text
 from ..model.geometry import nearest_joints
 from ..model.journal import job_key
-from ..model.table import Table, explain
+from ..model.table import Table, validated
 from ..model.writing import write_whole
 from ..refine.task import Task
 from .environment import KINDS, MAX_SIZE, NOTHING, pair_number, pairs_of
@@ -64,10 +65,7 @@ def replay(scene: Scene, start: Sequence[Sequence[float]], steps: Iterable[tuple
 
 def _parsed(text: str) -> tuple[str, list[Trajectory]]:
     """What identifies the line's problem, and its trajectories."""
-    try:
-        line = _Line.model_validate(parse(text, ".json"))
-    except ValidationError as error:
-        raise explain(error) from None
+    line = validated(_Line, parse(text, ".json"))
     with naming("problem"):
         scene = scene_of(Problem.from_dict(line.problem))
     if nearest_joints(scene.loaded, scene.framed(np.array(line.joints)))[1].max() > 100 * SAME:
@@ -80,9 +78,10 @@ def _parsed(text: str) -> tuple[str, list[Trajectory]]:
     return job_key([(array.round(5) + 0.0).tolist() for array in looks]), trajectories
 
 
-def read_logs(paths: Iterable[AnyPath]) -> list[list[Trajectory]]:
+def read_logs(paths: AnyPath | Iterable[AnyPath]) -> list[list[Trajectory]]:
     """The trajectories of each problem. Lines whose problems look alike are one problem, so no split parts them."""
     problems: dict[str, list[Trajectory]] = {}
+    paths = [paths] if isinstance(paths, str | PathLike) else list(paths)
     for path in paths:
         lines = [(n, line) for n, line in enumerate(read_text(path, _MAX_BYTES).split("\n"), 1) if line.strip()]
         for number, line in lines:

@@ -66,6 +66,8 @@ class _Canvas:
         self.pixels, self._tilts = np.zeros((len(tilts), SIDE, SIDE, 3), np.float32), tilts
 
     def lines(self, rows: Ints, places: Floats, colour: int, inks: Floats | float) -> None:
+        if not len(rows):
+            return
         x, y, far_x, far_y = turned(places, self._tilts[rows]).T
         lengths = np.hypot(far_x - x, far_y - y) / _PIXEL
         counts = lengths.astype(int) + 1
@@ -76,6 +78,8 @@ class _Canvas:
         self._spread(rows.repeat(counts), x + shares * across, y + shares * up, colour, inks)
 
     def squares(self, rows: Ints, points: Floats, colour: int, width: int) -> None:
+        if not len(rows):
+            return
         offsets = (np.indices((width, width), np.float32).reshape(2, 1, -1) - (width - 1) / 2) * _PIXEL
         x, y = (turned(points, self._tilts[rows]).T[:, :, None] + offsets).reshape(2, -1)
         self._spread(rows.repeat(width**2), x, y, colour, np.ones_like(x))

@@ -46,6 +46,7 @@ class Model:
 
         content, options = read_model(path), onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.enable_mem_pattern = False  # it keeps a plan for every size of batch, and hardly any repeats
         try:
             self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no base class

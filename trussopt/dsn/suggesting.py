@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from ..model import Problem, ProblemError
+from ..model import Problem, ProblemError, as_problem
 from ..model.arrays import Floats
 from ..model.documents import AnyPath
 from ..model.geometry import nearest_joints
 from ..model.parts import Index
-from ..model.table import explain
+from ..model.table import validated
 from .environment import JOINT, KINDS, MAX_SIZE, NOTHING, Sketches, pairs_of
 from .examples import Examples
 from .logs import MAX_STEPS, replay, scene_of
@@ -62,10 +62,7 @@ class Suggestion:
 
 def _drawn(scene: Scene, design: Mapping[str, Any]) -> Trajectory:
     """The design as steps in the order listed, starting from the supports and loaded points."""
-    try:
-        partial = _Partial.model_validate(design)
-    except ValidationError as error:
-        raise explain(error) from None
+    partial = validated(_Partial, design)
     sizes = [1] * len(partial.members) if partial.sizes is None else partial.sizes
     if len(sizes) != len(partial.members):
         raise ProblemError(f"sizes: should have one for each of the {len(partial.members)} members")
@@ -97,11 +94,14 @@ def _sketch(drawn: Trajectory, budget: int) -> Sketches:
     return examples[np.array([len(drawn.steps)])][0]
 
 
-def suggest(problem: Problem, design: Mapping[str, Any] | None = None, model: AnyPath | None = None) -> Suggestion:
+def suggest(
+    problem: Problem | Mapping[str, Any], design: Mapping[str, Any] | None = None, model: AnyPath | None = None
+) -> Suggestion:
     """The five likeliest next steps toward a truss of the problem's `max_joints`.
 
     `design` has `joints`, and may have `members` and their `sizes` (1 to 10), each in the order that they were drawn.
     """
+    problem = as_problem(problem)
     scene = scene_of(problem)
     drawn = _drawn(scene, {"joints": []} if design is None else design)
     if design and scene.balanced and _begins_on_the_right(drawn):
@@ -114,7 +114,8 @@ def suggest(problem: Problem, design: Mapping[str, Any] | None = None, model: An
     for place in np.argsort(-odds, kind="stable")[: min(_SHOWN, np.count_nonzero(odds))]:
         step = sets[0, place]
         points = _tidy(scene, step.places.reshape(2, 2))[: 1 if step.kinds == JOINT else 2]
-        steps.append(Step(KINDS[int(step.kinds)], tuple((x, y) for x, y in points.tolist()), odds[place] / odds.sum()))
+        chance = float(odds[place] / odds.sum())
+        steps.append(Step(KINDS[int(step.kinds)], tuple((x, y) for x, y in points.tolist()), chance))
     built = sketch.on_pairs(np.flatnonzero(sketch.sizes[0])[None])
     members, sizes = _tidy(scene, built.places.reshape(-1, 2, 2)), sketch.sizes[sketch.sizes > 0].tolist()
     region = _tidy(scene, centres.reshape(2, 2))

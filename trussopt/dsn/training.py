@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from itertools import compress
 from pathlib import Path
 
@@ -69,7 +69,8 @@ def fit(
     """Adam, with the rate falling to 0 over the second half. The network is left at its best epoch by top-1."""
     learner = Learner(network)
     optimiser = torch.optim.Adam(network.parameters(), _RATE, betas=(0.9, 0.99), fused=True)
-    run = job_key(type(network).__name__, examples.key, recipe.epoch_steps, recipe.batch, recipe.seed, recipe.squared)
+    start = network.state_dict()["encoder.norm.running_mean"].sum().item()  # 0 unless it has been trained before
+    run = job_key(type(network).__name__, start, examples.key, *astuple(replace(recipe, epochs=0)))
     resumed = checkpoint and checkpoint.exists() and checkpoints.restore(checkpoint, run, network, optimiser)
     standing = resumed or checkpoints.Standing(run)
     total = max(number for number, _, _ in _batches(len(examples), recipe, recipe.epochs - 1)) + 1

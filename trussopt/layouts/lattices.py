@@ -13,7 +13,7 @@ from ..model.arrays import Floats
 from ..model.geometry import inside
 from ..refine.task import Task
 from .ground import distinct_from
-from .tidying import Web
+from .tidying import Web, box_corners
 
 _FLAT = 0.35  # a deck's or a footing's rise over its length, at most
 _DEPTH = 1 / 7  # of the deck's length, where the region allows
@@ -104,7 +104,7 @@ def _masts(task: Task) -> list[Web]:
         return []
     feet: list[tuple[float, ...]] = []
     for support in task.problem.supports:
-        feet += product(*zip(*support.within, strict=True)) if support.within else support.along or [support.at or ()]
+        feet += box_corners(support.within) if support.within else support.along or [support.at or ()]
     footing = task.unscaled(task.scaled(np.array(feet)).clip(*task.space.box[:2]))
     axes, places = _principal(footing)
     heights, width = (task.fixed - footing.mean(0)) @ axes[-1], 2 * np.linalg.norm(places, axis=1).max()
@@ -115,8 +115,8 @@ def _masts(task: Task) -> list[Web]:
         ring = footing[ConvexHull(places[:, :2]).vertices]
     except QhullError:  # the footing is a line
         return []
-    tip = task.fixed[heights > 0.7 * heights.max()].mean(0)
-    tip = ring.mean(0) + (tip - ring.mean(0)) * heights.max() / heights[heights > 0.7 * heights.max()].mean()
+    upper = heights > 0.7 * heights.max()
+    tip = ring.mean(0) + (task.fixed[upper].mean(0) - ring.mean(0)) * heights.max() / heights[upper].mean()
     return [_mast(task, ring[:: -(-len(ring) // _MOST_LEGS)], tip, storeys) for storeys in _STOREYS]
 
 

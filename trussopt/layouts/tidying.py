@@ -1,5 +1,6 @@
 """From the tangle of a grid optimum to a truss with few joints, by geometry alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, product
@@ -229,9 +230,12 @@ class Web:
         return self._from(np.array(joints), beside)
 
 
+def box_corners(box: Sequence[Sequence[float]]) -> list[tuple[float, ...]]:
+    return list(product(*zip(*box, strict=True)))
+
+
 def corners_of(problem: Problem) -> Floats:
     """The corners of the region's polygon and keep-out zones, where load paths turn."""
-    zones = [list(product(*zip(*zone, strict=True))) if len(zone) == 2 else zone for zone in problem.region.keep_out]
-    return np.array([corner for zone in (problem.region.polygon or (), *zones) for corner in zone]).reshape(
-        -1, problem.dim
-    )
+    zones = [box_corners(zone) if len(zone) == 2 else zone for zone in problem.region.keep_out]
+    corners = [corner for zone in (problem.region.polygon or (), *zones) for corner in zone]
+    return np.array(corners).reshape(-1, problem.dim)
