@@ -5,6 +5,12 @@ from trussopt.dsn.generating import generate
 from trussopt.dsn.logs import read_logs
 
 
+@pytest.fixture
+def one_torch_thread():
+    """Batches here are tiny, and threads that wait for each other on a busy machine take ten times as long."""
+    pytest.importorskip("torch").set_num_threads(1)
+
+
 @pytest.fixture(scope="session")
 def bridge():
     return Problem(

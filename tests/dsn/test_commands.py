@@ -28,8 +28,7 @@ def test_suggest_lists_and_draws_five_steps(dsn):
     assert "#5" in Path("next.svg").read_text(encoding="utf-8")
 
 
-def test_a_network_is_trained_on_generated_steps_and_scored(dsn):
-    pytest.importorskip("torch")
+def test_a_network_is_trained_on_generated_steps_and_scored(dsn, one_torch_thread):
     assert dsn("generate -o steps.jsonl --problems 2")[0] == 0
     assert "epoch 1" in dsn("train steps.jsonl -o own.onnx --start shipped --epochs 1 --epoch-steps 2")[1]
     status, printed = dsn("evaluate steps.jsonl --model own.onnx")

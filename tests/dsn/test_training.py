@@ -19,6 +19,8 @@ from trussopt.dsn.sampler import sample_around
 from trussopt.dsn.training import Recipe, cross_validate, fit
 from trussopt.dsn.trajectories import unroll
 
+pytestmark = pytest.mark.usefixtures("one_torch_thread")
+
 
 @pytest.fixture
 def examples(bridge, warren):

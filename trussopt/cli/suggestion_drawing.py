@@ -20,7 +20,7 @@ def draw_suggestion(suggestion: Suggestion) -> Drawing:
     areas = np.square(suggestion.sizes, dtype=float)
     plain = drawing_of(suggestion.problem, joints, members, areas, None, "the likeliest next steps, by rank")
     # Joint numbers are left out, as these are not the user's own.
-    setting = [shape for shape in plain.shapes if not (shape.style == "label" and shape.text.isdigit())]
+    setting = [shape for shape in plain.shapes if not shape.text.isdigit()]
     rings = [Shape("region of interest", centre + suggestion.spread * _CIRCLE) for centre in suggestion.centres]
     marks, ranks = [Shape("joint", joint[None], 8) for joint in joints], []
     for rank, step in enumerate(suggestion.steps, 1):

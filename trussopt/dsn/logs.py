@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from io import StringIO
 from os import PathLike
 from typing import Annotated, Any, Literal
 
@@ -83,8 +84,9 @@ def read_logs(paths: AnyPath | Iterable[AnyPath]) -> list[list[Trajectory]]:
     problems: dict[str, list[Trajectory]] = {}
     paths = [paths] if isinstance(paths, str | PathLike) else list(paths)
     for path in paths:
-        lines = [(n, line) for n, line in enumerate(read_text(path, _MAX_BYTES).split("\n"), 1) if line.strip()]
-        for number, line in lines:
+        for number, line in enumerate(StringIO(read_text(path, _MAX_BYTES), newline=None), 1):
+            if not line.strip():
+                continue
             with naming(f"{path}: line {number}"):
                 key, trajectories = _parsed(line)
             problems.setdefault(key, []).extend(trajectories)

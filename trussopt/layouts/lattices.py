@@ -3,6 +3,7 @@
 A grid optimum knows nothing of buckling or of the least section. Where those govern, these are often far better starts.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import combinations, pairwise, product
 
@@ -26,8 +27,10 @@ Pairs = list[tuple[int, int]]
 
 def lattices(task: Task) -> Iterator[tuple[int, list[Web]]]:
     """Rising numbers of joints, each with its starts. A start that has more joints is to be cut down."""
-    if masts := _masts(task):
-        yield from ((len(mast.joints), [mast]) for mast in masts)
+    if ends := _mast_ends(task):
+        for storeys in _STOREYS:
+            mast = _mast(task, *ends, storeys)
+            yield len(mast.joints), [mast]
     elif decks := _decks(task):
         joints = max(len(deck.joints) for deck in decks)
         yield (joints + len(task.fixed) + len(task.problem.supports)) // 2, decks[:2]
@@ -98,10 +101,10 @@ def _grids(deck: Floats, plan: Floats) -> list[tuple[Floats, Pairs]]:
     return [(np.array([deck[sorted(corners)].mean(0) for corners in panels]), sorted(members))]
 
 
-def _masts(task: Task) -> list[Web]:
-    """If the supports are a flat footing in space, far to one side of the loads."""
+def _mast_ends(task: Task) -> tuple[Floats, Floats] | None:
+    """The feet in order, and the tip, if the supports are a flat footing in space that is far from the loads."""
     if task.problem.dim == 2:
-        return []
+        return None
     feet: list[tuple[float, ...]] = []
     for support in task.problem.supports:
         feet += box_corners(support.within) if support.within else support.along or [support.at or ()]
@@ -110,14 +113,14 @@ def _masts(task: Task) -> list[Web]:
     heights, width = (task.fixed - footing.mean(0)) @ axes[-1], 2 * np.linalg.norm(places, axis=1).max()
     heights *= np.sign(heights[abs(heights).argmax()])
     if heights.max() < _SLENDER * width or np.ptp(places[:, -1]) > _FLAT * width:
-        return []
+        return None
     try:
         ring = footing[ConvexHull(places[:, :2]).vertices]
     except QhullError:  # the footing is a line
-        return []
+        return None
     upper = heights > 0.7 * heights.max()
     tip = ring.mean(0) + (task.fixed[upper].mean(0) - ring.mean(0)) * heights.max() / heights[upper].mean()
-    return [_mast(task, ring[:: -(-len(ring) // _MOST_LEGS)], tip, storeys) for storeys in _STOREYS]
+    return ring[:: math.ceil(len(ring) / _MOST_LEGS)], tip
 
 
 def _mast(task: Task, footing: Floats, tip: Floats, storeys: int) -> Web:

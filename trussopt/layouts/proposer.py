@@ -37,7 +37,7 @@ class Opening(Proposer):
 
     def propose(self, run: Run) -> Iterator[list[Candidate]]:
         task = run.task
-        if not task.is_plastic and (task.problem.dim == 3 or len(task.fixed) >= _FEWEST_ON_A_DECK):
+        if not task.is_plastic and len(task.fixed) and (task.problem.dim == 3 or len(task.fixed) >= _FEWEST_ON_A_DECK):
             from .ladder import open_with_lattices
 
             yield from open_with_lattices(run)
