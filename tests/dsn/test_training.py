@@ -49,10 +49,10 @@ def test_selection_ignores_order_and_padding(learning):
     assert not shuffled[:, 6:].any()
 
 
-def test_a_small_case_is_learned(bridge, warren):
-    network, examples = seeded(DesignStrategyNetwork), Examples([unroll(scene_of(bridge), warren)] * 60)
-    before = evaluate(Learner(network), examples, 110)["all"]
-    after = evaluate(fit(network, examples, examples, Recipe(epochs=1, batch=11)), examples, 110)["all"]
+def test_a_small_case_is_learned(bridge, warren, examples):
+    network, repeated = seeded(DesignStrategyNetwork), Examples([unroll(scene_of(bridge), warren)] * 60)
+    before = evaluate(Learner(network), repeated, 55)["all"]
+    after = evaluate(fit(network, repeated, examples, Recipe(epochs=1, batch=11)), repeated, 55)["all"]
     assert before["end-to-end top-1"] < 0.3 < 0.6 < after["end-to-end top-1"]
     assert after["region MSE"] < before["region MSE"] / 4
 
