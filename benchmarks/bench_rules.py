@@ -1,66 +1,82 @@
-"""The shipped rule sets on unseen problems, beside the full search, every candidate, and a one-label tree.
+"""The shipped rule sets on unseen problems, beside the full search and other ways to choose their candidates.
 
-The comparisons retrace each build, which is quick if `python rules/rebuild.py` has left its journals.
+`python -m benchmarks.bench_rules NAME COUNT` measures one of them on any number of problems.
 """
 
+import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.figure import Figure
 from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier
 
 import trussopt
 from trussopt import Problem
 from trussopt.model.arrays import Floats
-from trussopt.model.jobs import run_jobs
-from trussopt.model.journal import job_key
-from trussopt.rules import Family, RuleSet, building, load
-from trussopt.rules.examples import Example, supplied
-from trussopt.rules.study import Study, measured
+from trussopt.refine.task import Task
+from trussopt.rules import Family, RuleSet, load
+from trussopt.rules.branch import Branch
+from trussopt.rules.building import run_stage
+from trussopt.rules.examples import budgets_of
+from trussopt.rules.features import view_of
+from trussopt.rules.measuring import measured, relative
+from trussopt.rules.study import Study
 from trussopt.rules.tree import Split, Tree
-from trussopt.rules.utility import outcomes_of
+from trussopt.rules.utility import FAILED, outcomes_of
 
 from .measuring import duration, table
 
-ROOT = Path(__file__).parents[1]
-# Unseen problems, and how many of them are timed: in a full run, then in a quick one.
-COUNTS = {"two-pin": ((1000, 60), (60, 30)), "roof": ((100, 5), (5, 5))}
-CPU_COSTS = (1e-6, 5e-6, 2e-5, 1e-4, 3e-4, 1e-3, 1e-2)
-UNSEEN_SEED = 2024
+
+class Counts(NamedTuple):
+    unseen: int
+    timed: int  # of those
+    training: int  # other problems, from which each rival learns
 
 
-def _searched(problem: Problem) -> dict[str, Any]:
-    return trussopt.optimize(problem, proposers=["search"]).to_dict()
+COUNTS = {"two-pin": Counts(1000, 100, 500), "roof": Counts(48, 4, 40)}
+QUICK = {"two-pin": Counts(50, 25, 30), "roof": Counts(2, 1, 10)}
+CPU_COSTS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2)
+UNSEEN_SEED, TRAINING_SEED = 2024, 2025
+IMAGE = Path(__file__).parents[1] / "docs" / "images" / "rules-utility.png"
+_run = partial(run_stage, None, None, None)
 
 
-def _unseen(family: Family, count: int, journal: Path) -> list[Example]:
-    problems = [family.problem(values) for values in family.sample(count, UNSEEN_SEED)]
-    rows = run_jobs(_searched, {job_key("unseen", one.to_dict()): one for one in problems}, journal=journal)
-    return supplied(pair for pair in zip(problems, rows.values(), strict=True) if pair[1]["status"] == "ok")
+def _weight(options: dict[str, Any], problem: Problem) -> float:
+    return trussopt.optimize(problem, **options).weight or np.inf
 
 
-def _seconds(examples: list[Example], warm_all: bool, **options: Any) -> Floats:
-    """The mean wall and CPU seconds of `optimize`, on problems that it has not seen, with its kernels loaded."""
-    for example in examples if warm_all else examples[:1]:
-        trussopt.optimize(example.task.problem, **options)
-    problems = [Problem.from_dict(example.task.problem.to_dict()) for example in examples]
+def _weights(problems: list[Problem], **options: Any) -> Floats:
+    items = {str(number): problem for number, problem in enumerate(problems)}
+    return np.array(list(_run("solving", partial(_weight, options), items).values()))
+
+
+def _seconds(problems: list[Problem], **options: Any) -> Floats:
+    """The mean wall and CPU seconds of `optimize`, on fresh copies of the problems."""
+    problems = [Problem.from_dict(problem.to_dict()) for problem in problems]
     began = np.array([time.perf_counter(), time.process_time()])
     for problem in problems:
         trussopt.optimize(problem, **options)
     return (np.array([time.perf_counter(), time.process_time()]) - began) / len(problems)
 
 
-def _every_candidate(study: Study) -> Tree:
-    return Tree(nodes=[tuple(range(len(study.patterns)))])
+def _without_nearest(study: Study) -> Study:
+    return replace(study, outcomes=study.outcomes[:, : len(study.branch.patterns)])
 
 
-def _one_label(study: Study) -> Tree:
+def _every_candidate(study: Study) -> Branch:
+    return study.branch.model_copy(update={"tree": Tree(nodes=[tuple(range(len(study.branch.patterns)))])})
+
+
+def _one_label(study: Study) -> Branch:
     """scikit-learn's tree on each example's best candidate, with its leaf size tuned for weight."""
-    ratios = study.outcomes[:, :, 0].clip(max=2)
+    ratios = _without_nearest(study).outcomes[:, :, 0].clip(max=FAILED)
     # Of candidates that tie, the label is the commonest, which is the easiest to learn.
     labels = (ratios <= ratios.min(1, keepdims=True) + 1e-4).argmax(1)
     rows = {row.tobytes(): number for number, row in enumerate(study.features)}
@@ -78,95 +94,101 @@ def _one_label(study: Study) -> Tree:
     model = search.fit(study.features, labels).best_estimator_
     tree = model.tree_
     nodes = zip(tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value, strict=True)
-    return Tree(
-        nodes=[
-            Split(feature=feature, threshold=threshold, low=low, high=high)
-            if low > 0
-            else (model.classes_[votes.argmax()],)
-            for feature, threshold, low, high, votes in nodes
-        ]
-    )
+    nodes = [
+        Split(feature=feature, threshold=threshold, low=low, high=high)
+        if low > 0
+        else (model.classes_[votes.argmax()],)
+        for feature, threshold, low, high, votes in nodes
+    ]
+    return study.branch.model_copy(update={"tree": Tree(nodes=nodes)})
 
 
 class Comparison:
-    """Every candidate measured on every unseen problem, so that any tree can be scored."""
+    """Every choice measured on every problem, so that any tree can be grown on some and scored on the others."""
 
-    def __init__(self, rules: RuleSet, examples: list[Example], journal: Path) -> None:
-        runner = partial(building.run_stage, None, journal, None)
-        self.studies = building.study(Family.from_dict(rules.family), rules.samples, rules.seed, runner)[0]
-        self.tables = []
-        for study in self.studies:
-            budget = study.examples[0].task.problem.max_joints
-            own = [example for example in examples if example.task.problem.max_joints == budget]
-            features = np.array([study.envelope.free_of(example.view.features) for example in own])
-            sources = [[] for _ in study.patterns]
-            self.tables.append(
-                (features, measured(own, study.envelope.scaled(features), study.patterns, sources, runner))
-            )
+    def __init__(self, rules: RuleSet, training: list[Problem], unseen: list[Problem], searched: Floats) -> None:
+        features, tables, merits, counts = [], [], [], []
+        for branch in rules.branches:
+            own = [problem for problem in training if problem.max_joints == branch.max_joints]
+            rows = [number for number, problem in enumerate(unseen) if problem.max_joints == branch.max_joints]
+            problems = own + [unseen[number] for number in rows]
+            features.append(np.array([branch.envelope.free_of(view_of(Task(one)).features) for one in problems]))
+            tables.append(measured(branch, [(problem, None) for problem in problems], _run))
+            merits.append(np.append(tables[-1][: len(own), :, 0].min(1).clip(max=1e300), searched[rows]))
+            counts.append(len(own))
+        parts = list(zip(rules.branches, features, relative(rules.branches, tables, merits), counts, strict=True))
+        self.studies = [Study(branch, inputs[:count], table[:count]) for branch, inputs, table, count in parts]
+        self._unseen = [(inputs[count:], table[count:]) for _, inputs, table, count in parts]
 
-    def outcomes(self, trees: list[Tree]) -> Floats:
-        """(2, problems): weight over the search's, and work. A problem with no answer counts as twice the weight."""
+    def outcomes(self, branches: list[Branch]) -> Floats:
+        """(2, problems): weight over the search's, and work."""
         parts = []
-        for tree, (features, outcomes) in zip(trees, self.tables, strict=True):
-            chosen = np.array([np.isin(np.arange(outcomes.shape[1]), tree.leaf(row)) for row in features])
+        for branch, (features, outcomes) in zip(branches, self._unseen, strict=True):
+            chosen = np.array([np.isin(np.arange(outcomes.shape[1]), branch.tree.leaf(row)) for row in features])
             parts.append(outcomes_of(chosen, outcomes))
         return np.hstack(parts)
 
 
-def _cells(ratios: Floats, seconds: Floats, search: Floats) -> list[str]:
-    wall, cpu = (f"{duration(own)} ({whole / own:.0f}×)" for own, whole in zip(seconds, search, strict=True))
-    return [f"{ratios.mean() - 1:+.3%}", f"{np.percentile(ratios, 99) - 1:+.2%}", wall, cpu]
+def _rows(name: str, counts: Counts, axes: Any) -> Iterator[list[Any]]:
+    rules = load(name)
+    family = Family.from_dict(rules.family)
+    problems = [family.problem(values) for values in family.sample(counts.unseen, UNSEEN_SEED)]
+    samples = family.sample(counts.training, TRAINING_SEED)
+    training = [family.problem(values | budget) for budget in budgets_of(family) for values in samples]
+    searched = _weights(problems, proposers=["search"])
+    problems, searched = list(compress(problems, searched < np.inf)), searched[searched < np.inf]
+    timed = problems[: counts.timed]
+    _weight({"proposers": ["search"]}, training[-1])  # loads the kernels
+    search = _seconds(timed, proposers=["search"])
+    yield [f"Full search, on {len(problems):,} problems", "", "", "", *map(duration, search), "", ""]
 
-
-def _rows(name: str, quick: bool, axes: Any) -> Iterator[list[Any]]:
-    rules, journal, (count, timed) = load(name), ROOT / "rules" / f"{name}.journal", COUNTS[name][quick]
-    examples = _unseen(Family.from_dict(rules.family), count, journal)
-    search = _seconds(examples[:timed], False, proposers=["search"])
-    yield ["full search", "", "", *map(duration, search), "", ""]
-    answers = [trussopt.optimize(example.task.problem, rules=rules, proposers=["rules"]) for example in examples]
-    ratios = np.array(
-        [(one.weight or 2 * known.merit) / known.merit for one, known in zip(answers, examples, strict=True)]
-    )
-    label = f"shipped rules alone, on {len(examples)} problems ({sum(not one.design for one in answers)} unanswered)"
-    yield [label, *_cells(ratios, _seconds(examples[:timed], True, rules=rules), search), "", ""]
-    if quick:
-        return
-
-    comparison = Comparison(rules, examples, journal)
-    learners: dict[str, Callable[[Study], Tree]] = {
-        "UtilityID3": partial(building.grown, cpu_cost=rules.cpu_cost),
-        "every candidate": _every_candidate,
-        "one-label tree": _one_label,
+    comparison = Comparison(rules, training, problems, searched)
+    learners: dict[str, Callable[[Study], Branch]] = {
+        "The shipped rules": lambda study: study.branch,
+        "UtilityID3": lambda study: study.grown(rules.cpu_cost),
+        "UtilityID3, without the nearest": lambda study: _without_nearest(study).grown(rules.cpu_cost),
+        "Every candidate": _every_candidate,
+        "One-label decision tree": _one_label,
     }
-    for (label, learner), marker in zip(learners.items(), "*s^", strict=True):
-        trees = list(map(learner, comparison.studies))
-        variant = rules.model_copy(update={"branches": tuple(map(Study.branch, comparison.studies, trees))})
-        ratios, work = comparison.outcomes(trees)
-        seconds = _seconds(examples[:timed], True, rules=variant, proposers=["rules"])
+    for (label, learner), marker in zip(learners.items(), "*oDs^", strict=True):
+        branches = list(map(learner, comparison.studies))
+        options = {"rules": rules.model_copy(update={"branches": tuple(branches)}), "proposers": ["rules"]}
+        # A problem with no answer counts as twice the weight.
+        excess = (np.array([_weight(options, problem) for problem in problems]) / searched).clip(max=FAILED) - 1
+        work, seconds = comparison.outcomes(branches)[1].mean(), _seconds(timed, **options)
         yield [
             label,
-            *_cells(ratios, seconds, search),
-            f"{work.mean():.1f}",
-            f"{-(ratios + rules.cpu_cost * work).mean():.5f}",
+            *(f"{excess.mean():.3%}", f"{np.percentile(excess, 99):.2%}", f"{excess.max():.1%}"),
+            *(f"{duration(own)} ({whole / own:.0f}×)" for own, whole in zip(seconds, search, strict=True)),
+            f"{work:.1f}",
+            f"{-(1 + excess.mean() + rules.cpu_cost * work):.5f}",
         ]
-        axes.plot(work.mean(), 100 * (ratios.mean() - 1), marker, label=label, markersize=11, zorder=3)
-    curve = [
-        comparison.outcomes([building.grown(one, cost) for one in comparison.studies]).mean(1) for cost in CPU_COSTS
-    ]
-    axes.plot([work for _, work in curve], [100 * (ratio - 1) for ratio, _ in curve], ".-", color="tab:blue")
-    for cost, (ratio, work) in list(zip(CPU_COSTS, curve, strict=True))[::2]:
-        axes.annotate(f"{cost:g}", (work, 100 * (ratio - 1)), xytext=(5, 5), textcoords="offset points", size=8)
+        axes.plot(work, 100 * excess.mean(), marker, label=label, markersize=9, zorder=3)
+
+    ratios, work = np.array(
+        [comparison.outcomes([one.grown(cost) for one in comparison.studies]).mean(1) for cost in CPU_COSTS]
+    ).T
+    axes.plot(work, 100 * (ratios - 1), ".-", color="0.4", label="UtilityID3, by cpu_cost")
+    for cost, place in zip(CPU_COSTS[::2], zip(work[::2], 100 * (ratios[::2] - 1), strict=True), strict=True):
+        axes.annotate(f"{cost:g}", place, xytext=(5, 5), textcoords="offset points", size=8)
     axes.set_yscale("symlog", linthresh=0.1)
     axes.set(xscale="log", title=name, xlabel="work, in typical trials", ylabel="mean weight over the search's, %")
-    axes.legend(title="the line varies cpu_cost")
+    axes.legend(fontsize=8)
+
+
+def _measure(counts: dict[str, Counts]) -> Figure:
+    figure = Figure((10, 4), layout="constrained")
+    for name, axes in zip(counts, figure.subplots(1, len(counts), squeeze=False)[0], strict=True):
+        header = [f"`{name}`", "Mean excess", "99th percentile", "Worst", "Wall time", "CPU time", "Work", "Utility"]
+        table(header, _rows(name, counts[name], axes))
+    return figure
 
 
 def main(quick: bool) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure((10, 4), layout="constrained")
-    for name, axes in zip(COUNTS, figure.subplots(1, len(COUNTS), squeeze=False)[0], strict=True):
-        header = [name, "Mean excess", "99th percentile", "Wall time", "CPU time", "Work", "Utility"]
-        table(header, _rows(name, quick, axes))
+    figure = _measure(QUICK if quick else COUNTS)
     if not quick:
-        figure.savefig(ROOT / "docs" / "images" / "rules-utility.png", dpi=90)
+        figure.savefig(IMAGE, dpi=90)
+
+
+if __name__ == "__main__":
+    _measure({sys.argv[1]: COUNTS[sys.argv[1]]._replace(unseen=int(sys.argv[2]))})

@@ -11,10 +11,7 @@ from trussopt.io.loading import read_source
 from trussopt.rules.ruleset import SHIPPED
 
 FOLDER = Path(__file__).parent
-SETTINGS = {
-    "two-pin": {"samples": 1800, "cpu_cost": 2e-5},
-    "roof": {"samples": 64, "cpu_cost": 1e-4},
-}
+SAMPLES = {"two-pin": 1800, "roof": 64}
 
 
 def _report(stage: str, done: int, total: int) -> None:
@@ -22,8 +19,8 @@ def _report(stage: str, done: int, total: int) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or SETTINGS:
+    for name in sys.argv[1:] or SAMPLES:
         family, journal = read_source(FOLDER / f"{name}.toml").document, FOLDER / f"{name}.journal"
-        built = rules.build(family, journal=journal, progress=_report, **SETTINGS[name])
+        built = rules.build(family, samples=SAMPLES[name], journal=journal, progress=_report)
         built.save(SHIPPED / f"{name}.json")
         print(repr(built))

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 import trussopt
-from benchmarks.bench_cerbone import bisector
+from benchmarks.bench_cerbone.stages import bisector
 from trussopt import Design
 from trussopt.rules import discover, reduced
 from trussopt.rules.examples import supplied
+from trussopt.rules.quasi_newton import minimised
 
 
 @cache
@@ -69,6 +70,6 @@ def test_the_reduced_kernel_has_fewer_variables_and_nearly_the_optimum(variables
     givens = reduced.givens_of(example.task, example.view, joints)
     left = reduced.variables_of(derivation.topology, kept, givens)
     source, code = reduced.reduced_kernel(derivation.topology, kept)
-    reduced.minimised(code.address, givens, left, joints)
+    minimised(code.address, givens, left, joints)
     assert len(left) == source.count("gradient[") == variables
     assert joints == pytest.approx(example.skeleton.joints, abs=0.015)

@@ -26,6 +26,18 @@ def test_a_formula_may_carry_a_unit():
     assert family.problem(span=20, snow=1, panels=2).material.tension == pytest.approx(250e6)
 
 
+@pytest.mark.parametrize("formula", ["1e3 * span", "2e+3*span/2", "span × 2000 ÷ 2", "1000 * ceil(span - 0.5)"])
+def test_formulas_may_be_typed_in_other_ways(formula):
+    family = Family.from_dict(document(material={"tension": formula}))
+    assert family.problem(span=12, snow=1, panels=2).material.tension == 12000
+
+
+@pytest.mark.parametrize("span", ["12 m", None])
+def test_a_members_value_must_be_a_number(span):
+    with pytest.raises(ProblemError, match=r"parameters\.span: should be a number"):
+        Family.from_dict(document()).problem(span=span, snow=1, panels=2)
+
+
 def test_a_list_of_section_names_is_not_arithmetic():
     family = Family.from_dict(document(sections={"catalogue": ["CHS 48.3x3.2", "CHS 60.3x3.2"]}))
     assert len(family.problem(family.middle).catalogue) == 2
@@ -57,6 +69,7 @@ def test_a_family_may_be_a_function():
         ({"values": []}, "at least 1"),
         ({"range": [0, 1], "scale": "log"}, "above zero"),
         ([1, float("inf")], "finite"),
+        (["10 m", "30 m"], "a unit goes in the formulas"),
     ],
 )
 def test_a_bad_range_is_named(span, message):
@@ -74,6 +87,7 @@ def test_a_bad_range_is_named(span, message):
         ("1 / (span - 20)", "has no value.*span = 20"),
         ("9^9^9^9", "has no value"),
         ("1,5", "decimal point"),
+        ("span + 500 kPa", "ambiguous"),
     ],
 )
 def test_a_bad_formula_is_named(formula, message):

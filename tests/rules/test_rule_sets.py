@@ -59,6 +59,16 @@ def test_shipped_rules_nearly_match_the_search():
     assert np.percentile(ratios, 90) < 1.001
 
 
+@pytest.mark.parametrize(
+    ("at", "degrees", "k"), [(0.38 + 0.18j, 17.6, 35), (0.45 + 0.19j, 16.4, 33), (-4.6 + 2.7j, 128, 1.8)]
+)
+def test_a_stress_state_that_wins_only_in_a_thin_wedge_is_tried_there(at, degrees, k):
+    material = {"tension": 1, "compression": 1 / k}
+    problem = two_pin(at, cmath.rect(1, np.radians(degrees)), material=material, max_joints=4)
+    searched = trussopt.optimize(problem, proposers=["search"])
+    assert trussopt.optimize(problem, rules="two-pin").weight < 1.001 * searched.weight
+
+
 @pytest.mark.parametrize("name", ["two-pin", "roof"])
 def test_shipped_rules_are_of_the_families_in_the_repository_and_answer_them(name):
     family, rules = Family.from_dict(read_document(FAMILIES / f"{name}.toml")), load(name)
@@ -179,6 +189,7 @@ def test_an_interrupted_build_resumes_to_the_same_rules(tmp_path):
         (lambda text: "", "not a trussopt rule set"),
         (lambda text: text.replace('"format":1', '"format":2'), "format 2.*upgrade"),
         (lambda text: text.replace('"members":[[0,', '"members":[[9,'), "damaged.*member"),
+        (lambda text: text.replace('"near":[', '"near":[0,'), "damaged.*does not fit"),
         (lambda text: text.replace('"nodes":[[0', '"nodes":[[99'), "damaged.*candidate"),
     ],
 )
@@ -192,6 +203,8 @@ def test_a_bad_rule_file_gets_a_clear_error(tmp_path, spoil, message):
 def test_using_rules_loads_no_learning_library_and_seeding_loads_no_kernel_of_its_own():
     script = f"""
 import sys, trussopt
+trussopt.optimize({two_pin(max_joints=4)}, proposers=["rules", "search"], effort="quick")
+assert "trussopt.rules.ruleset" not in sys.modules
 trussopt.optimize({two_pin(max_joints=5)}, proposers=["rules", "search"], effort="quick")
 assert not {{"trussopt.rules.reduced", "sympy"}} & set(sys.modules)
 trussopt.optimize({two_pin()}, rules="two-pin")
@@ -207,4 +220,4 @@ def test_the_commands_build_and_show(tmp_path, monkeypatch):
     assert "bracket.rules.json" in CliRunner().invoke(app, ["build", "bracket.json", "--samples", "8"]).output
     assert "try #0" in CliRunner().invoke(app, ["show", "bracket.rules.json"]).output
     shown = CliRunner().invoke(app, ["show", "two-pin"]).output
-    assert all(word in shown for word in ("IF ", "THEN try #", "ELSE ", "held out"))
+    assert all(word in shown for word in ("IF ", "THEN try ", " nearest, #", "ELSE ", "held out"))

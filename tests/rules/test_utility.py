@@ -4,6 +4,7 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 from trussopt.rules import UtilityID3
 
@@ -40,6 +41,11 @@ def test_it_clones_and_works_in_a_grid_search_over_a_pipeline():
     search.fit(features, np.stack([ratios, np.ones_like(ratios)], 2))
     assert search.best_params_ == {"utilityid3__max_depth": 3}
     assert search.best_score_ > -1.025  # the all-rounder alone scores -1.03
+
+
+def test_it_passes_scikit_learns_own_checks():
+    checks = check_estimator(UtilityID3(), on_skip=None)
+    assert sum(check["status"] == "passed" for check in checks) > 30
 
 
 def test_outcomes_of_the_wrong_shape_are_refused():

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..rules import CPU_COST
 from . import options
 from .terminal import counting, print_rows, tell
 
@@ -20,7 +21,7 @@ def build(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="The rule set (FAMILY.rules.json).")
     ] = None,
     samples: Annotated[int | None, typer.Option(help="How many to solve; by default, a few minutes' worth.")] = None,
-    cpu_cost: Annotated[float, typer.Option(help="The share of weight that one more candidate must save.")] = 1e-4,
+    cpu_cost: Annotated[float, typer.Option(help="The share of weight that one more trial must save.")] = CPU_COST,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     seed: options.Seed = 0,
 ) -> None:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .study import discover
     from .utility import UtilityID3
 
+CPU_COST = 1e-4  # by default, the share of weight that one more trial must save
+
 # Imported on first use: using a rule set must not load scikit-learn or SymPy.
 _HOMES = {
     "Family": "family",
@@ -25,4 +27,4 @@ __all__ = ["Family", "RuleSet", "UtilityID3", "build", "discover", "load"]
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'trussopt.rules' has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return globals().setdefault(name, getattr(import_module(f".{_HOMES[name]}", __name__), name))

@@ -1,7 +1,6 @@
 """Arithmetic on named parameters. The text is parsed and its tree is walked: nothing in it is ever run."""
 
 import ast
-import builtins
 import math
 import operator
 import re
@@ -22,13 +21,17 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
 }
 _FUNCTIONS: dict[str, Callable[..., float]] = {
-    name: getattr(math, name, None) or getattr(builtins, name)
-    for name in ("sqrt", "sin", "cos", "tan", "radians", "abs", "min", "max", "round")
+    **{name: getattr(math, name) for name in ("sqrt", "sin", "cos", "tan", "radians", "floor", "ceil")},
+    "round": lambda value, digits=0: round(value, int(digits)),
+    "abs": abs,
+    "min": min,
+    "max": max,
 }
+_SIGNS = str.maketrans({"^": "**", "−": "-", "×": "*", "÷": "/"})
 RESERVED = {"pi", *_FUNCTIONS}
 # A unit starts where a word follows a value with no operator between them.
 _BEFORE_UNIT = re.compile(r"(?<=[\w).])\s+(?=[^\W\d])")
-_PLAIN_NUMBER = re.compile(r"\s*[-+−]?[\d.,']+(?:[eE][-+]?\d+)?\s*(?:[^\W\d].*)?", re.DOTALL)
+_PLAIN_NUMBER = re.compile(r"\s*[-+−]?[\d.,']+(?:[eE][-+]?\d+)?+\s*(?:[^\W\d].*)?", re.DOTALL)
 
 
 @lru_cache(maxsize=4096)
@@ -37,9 +40,13 @@ def _parsed(text: str) -> tuple[ast.expr, str]:
         raise ValueError(f"a formula takes at most {_LONGEST} characters")
     formula, *unit = _BEFORE_UNIT.split(text.strip(), 1)
     try:
-        return ast.parse(formula.replace("^", "**").replace("−", "-"), mode="eval").body, "".join(unit)
-    except SyntaxError:
+        tree = ast.parse(formula.translate(_SIGNS), mode="eval").body
+    except (SyntaxError, ValueError):
         raise ValueError(f"{text!r} is not arithmetic") from None
+    # Brackets round the whole would have moved its start.
+    if unit and isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Add | ast.Sub) and not tree.col_offset:
+        raise ValueError(f"{text!r} is ambiguous, as a unit covers the whole formula; put the sum in brackets")
+    return tree, "".join(unit)
 
 
 def _value(node: ast.expr, values: Mapping[str, float]) -> float:

@@ -15,17 +15,15 @@ from ..model import Problem, ProblemError
 from ..model.documents import AnyPath
 from ..model.jobs import Failure, run_jobs
 from ..refine.task import Task
+from . import CPU_COST
 from .examples import Example, Runner, run_alone, solved, supplied
 from .family import Family
 from .features import View, view_of
 from .proposer import Proposer
 from .ruleset import RuleSet, Scores
 from .study import Study, studies
-from .tree import Tree
 from .trials import merit
-from .utility import UtilityID3
 
-CPU_COST = 1e-4
 LEAST_SAMPLES, MOST_SAMPLES = 8, 100_000
 _HELD_OUT = 8  # one sample in this many
 _PROBES = 256  # unsolved members, which find the ends of each feature's range
@@ -56,7 +54,7 @@ def build(
     runner = partial(run_stage, executor, journal, progress)
     count = samples or default_samples(family.problem(family.middle)) if family else 0
     learnt, held_out = study(family, count, seed, runner, own)
-    branches = tuple(one.branch(grown(one, cpu_cost)) for one in learnt)
+    branches = tuple(one.grown(cpu_cost) for one in learnt)
     document = to_jsonable_python(family.to_dict(), fallback=lambda value: np.asarray(value).tolist()) if family else {}
     rules = RuleSet(family=document, cpu_cost=cpu_cost, samples=count + len(own), seed=seed, branches=branches)
     return rules.model_copy(update={"scores": scored(rules, held_out, partial(run_stage, executor, None, progress))})
@@ -87,11 +85,6 @@ def study(
     return studies(seen, others + [example.view for example in held_out], runner), held_out
 
 
-def grown(one: Study, cpu_cost: float) -> Tree:
-    features = one.features if one.features.size else np.zeros((len(one.examples), 1))
-    return UtilityID3(cpu_cost).fit(features, one.outcomes).tree_
-
-
 def _probes(family: Family, seed: int) -> Iterable[View]:
     corners = math.prod(len(one.values or "lh") for one in family.parameters.values())
     for values in family.sample(_PROBES, seed):
@@ -105,10 +98,7 @@ def scored(rules: RuleSet, examples: Sequence[Example], runner: Runner) -> Score
     """The rules alone, exactly as `optimize` uses them."""
     problems = [example.task.problem for example in examples]
     chunks = {str(first): problems[first : first + 32] for first in range(0, len(problems), 32)}
-    rows = list(runner("scoring", partial(_answers, rules), chunks).values())
-    for row in rows:
-        if isinstance(row, Failure):
-            raise ProblemError(f"the rules could not be scored: {row.reason}")
+    rows = runner("scoring", partial(_answers, rules), chunks).values()
     answers = np.array([answer for row in rows for answer in row]).reshape(-1, 2)
     excess = answers[:, 0] / [example.merit for example in examples] - 1
     if not (answered := np.isfinite(excess)).any():
@@ -128,7 +118,7 @@ def _answers(rules: RuleSet, problems: list[Problem]) -> list[tuple[float, int]]
     for task in map(Task, problems):
         found = run_alone(task, Proposer(alone=True, rules=rules)).best.values()
         branch = rules.branch_for(view := view_of(task), task.problem.max_joints)
-        tried = 0 if isinstance(branch, str) else len(branch.tree.leaf(branch.envelope.free_of(view.features)))
+        tried = 0 if isinstance(branch, str) else len(branch.chosen(view))
         rows.append(
             (min((merit(task, one.verdict.weight, one.design.joint_count) for one in found), default=np.inf), tried)
         )
@@ -143,7 +133,11 @@ def run_stage(
     job: Callable[[Any], Any],
     items: dict[str, Any],
 ) -> dict[str, Any]:
-    return run_jobs(job, items, executor=executor, journal=journal, progress=progress and partial(progress, stage))
+    rows = run_jobs(job, items, executor=executor, journal=journal, progress=progress and partial(progress, stage))
+    for row in rows.values():
+        if isinstance(row, Failure):
+            raise ProblemError(f"the build failed while {stage}: {row.reason}")
+    return rows
 
 
 def _require_options(samples: object, cpu_cost: object, seed: object) -> None:

@@ -1,25 +1,20 @@
 """Regularity discovery: relations seen in one candidate's solved examples, kept if they lose no weight on others."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from ..compiler.emit import lambdified
 from ..compiler.topology import Topology
 from ..model.arrays import Floats
-from .substitution import Reduced
+from .induction import angle_relations, complexity_of, distance_relations, shortlist
+from .substitution import Reduced, function_of
 from .theory import Placement, Quantity, Relation, angles, distances, measure, name_of
 
 LEAST_EXAMPLES = 18
 # "Negligible", as shares of the weight of the held-out examples: on average, and at worst.
 MEAN_LOSS, WORST_LOSS = 5e-4, 2.5e-3
-_LOOSEST_FIT = 0.12  # radians, or the logarithm of a ratio; a relation that scatters more is not worth a test
-_LARGEST_DENOMINATOR, _LARGEST_FACTOR = 4, 2
-_MOST_COMPLEX = 2  # beyond this, a formula is a curve fit and no regularity
-_TESTED = 2  # of each complexity, for each unknown
 
 
 @dataclass(frozen=True)
@@ -37,7 +32,7 @@ class Step:
 
     @property
     def complexity(self) -> int:
-        return _complexity(self.unknown, self.relation)
+        return complexity_of(self.unknown, self.relation)
 
 
 @dataclass(frozen=True)
@@ -65,9 +60,7 @@ class Derivation:
         self.topology, self.labels, self.state = topology, [*labels, "F"], state
         self._seen, self._held_out = np.delete(givens, np.s_[2::3], 0), givens[2::3]
         full = Reduced(topology, ())
-        namespace: dict[str, Any] = {}
-        exec(lambdified("weight", full.givens + full.variables, [full.weight], full.program), namespace)
-        self._weight = namespace["weight"]
+        self._weight = function_of(full.givens + full.variables, [full.weight], full.program)
         self._optima = self._weights(())
         self.placements: tuple[Placement, ...] = ()
         self.reformulations: list[Reformulation] = []
@@ -117,11 +110,11 @@ class Derivation:
             turns = {part: measure(part, points, np) for part in [*angles(known), *to_force]}
             reaches = {part: measure(part, points, np) for part in distances(known)}
             proposals = {
-                "angle": [one for ray in rays for one in _angle_relations((ray, pivot, joint), points, turns)],
-                "distance": list(_distance_relations((pivot, joint), points, reaches)),
+                "angle": [one for ray in rays for one in angle_relations((ray, pivot, joint), points, turns)],
+                "distance": list(distance_relations((pivot, joint), points, reaches)),
             }
         for coordinate, found in proposals.items():
-            for unknown, relation in _shortlist(found):
+            for unknown, relation in shortlist(found):
                 ray = {"toward": unknown[0]} if coordinate == "angle" else {}
                 trial = placement.model_copy(update={coordinate: relation, **ray})
                 losses = self.losses([*self.placements, trial])
@@ -163,71 +156,3 @@ def _eliminated(placements: Iterable[Placement]) -> int:
 
 def _variables(count: int) -> str:
     return f"{count or 'no'} variable{'s' * (count != 1)}"
-
-
-Proposal = tuple[float, Quantity, Relation]  # with its scatter first
-
-
-def _complexity(unknown: Quantity, relation: Relation) -> int:
-    """Terms and fitted constants. A distance's first term only gives it a unit, and right angles come free."""
-    fitted = relation.constant % (np.pi / 2) if len(unknown) == 3 else relation.constant
-    return len(relation.terms) - (len(unknown) == 2) + bool(fitted)
-
-
-def _shortlist(proposals: list[Proposal]) -> Iterator[tuple[Quantity, Relation]]:
-    """The simplest first, and of those the closest fits. Forms that scatter alike say the same thing."""
-    close = sorted((one for one in proposals if one[0] < _LOOSEST_FIT), key=lambda one: _plainness(*one))
-    for complexity in range(_MOST_COMPLEX + 1):
-        distinct: dict[float, tuple[Quantity, Relation]] = {}
-        for scatter, unknown, relation in close:
-            if _complexity(unknown, relation) == complexity:
-                distinct.setdefault(round(scatter, 9), (unknown, relation))
-        yield from list(distinct.values())[:_TESTED]
-
-
-def _plainness(scatter: float, unknown: Quantity, relation: Relation) -> tuple[float, bool, int]:
-    return round(scatter, 9), bool(relation.constant), sum(factor < 0 for factor, _ in relation.terms)
-
-
-def _fits(target: Floats, known: dict[Quantity, Floats]) -> Iterator[tuple[dict[Quantity, float], Floats]]:
-    """Regress on no, one and two known quantities, round the factors to simple fractions, and give what is left."""
-    usable = [part for part, values in known.items() if np.isfinite(values).all() and values.std() > 1e-6]
-    yield {}, target
-    for first in usable:
-        yield _rounded(target, {first: known[first]})
-    columns = np.array([known[part] - known[part].mean() for part in usable]).reshape(-1, len(target))
-    for first in np.argsort(-abs(columns @ target) / np.linalg.norm(columns, axis=1), kind="stable")[:6]:
-        rest = columns - np.outer(columns @ columns[first], columns[first]) / (columns[first] @ columns[first])
-        second = (abs(rest @ target) / (np.linalg.norm(rest, axis=1) + 1e-6)).argmax()
-        yield _rounded(target, {usable[index]: known[usable[index]] for index in (first, second)})
-
-
-def _rounded(target: Floats, known: dict[Quantity, Floats]) -> tuple[dict[Quantity, float], Floats]:
-    columns = np.array(list(known.values())).T
-    fitted = np.linalg.lstsq(columns - columns.mean(0), target)[0]
-    factors = [float(Fraction(factor).limit_denominator(_LARGEST_DENOMINATOR)) for factor in fitted]
-    return dict(zip(known, factors, strict=True)), target - columns @ factors
-
-
-def _proposals(unknown: Quantity, factors: dict[Quantity, float], rest: Floats, plain: float) -> Iterator[Proposal]:
-    """With the `plain` constant, and with the fitted one."""
-    terms = tuple((round(factor, 12), part) for part, factor in sorted(factors.items()) if abs(factor) > 1e-9)
-    if rest.std() < _LOOSEST_FIT and all(abs(factor) <= _LARGEST_FACTOR for factor, _ in terms):
-        for constant in (plain + 0.0, round(float(rest.mean()), 4)):
-            yield float(np.sqrt(((rest - constant) ** 2).mean())), unknown, Relation(terms=terms, constant=constant)
-
-
-def _angle_relations(unknown: Quantity, points: list[Any], known: dict[Quantity, Floats]) -> Iterator[Proposal]:
-    turns = np.exp(1j * measure(unknown, points, np))
-    unwrapped = np.angle(turns.mean()) + np.angle(turns / turns.mean())
-    for factors, rest in _fits(unwrapped, known) if np.isfinite(unwrapped).all() else ():
-        yield from _proposals(unknown, factors, rest, round(rest.mean() / (np.pi / 2)) * (np.pi / 2))
-
-
-def _distance_relations(unknown: Quantity, points: list[Any], known: dict[Quantity, Floats]) -> Iterator[Proposal]:
-    """Every distance is taken over one of the known ones, so that the powers add up to a length."""
-    for unit, size in known.items():
-        target = measure(unknown, points, np) - size
-        ratios: dict[Quantity, Floats] = {part: values - size for part, values in known.items()}
-        for factors, rest in _fits(target, ratios) if np.isfinite(target).all() else ():
-            yield from _proposals(unknown, factors | {unit: 1 - sum(factors.values())}, rest, 0.0)

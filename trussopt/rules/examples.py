@@ -8,7 +8,6 @@ from typing import Any
 from .. import __version__
 from ..mechanics import check
 from ..model import Design, Problem, ProblemError, Result, Verdict, as_problem
-from ..model.jobs import Failure
 from ..model.journal import job_key
 from ..refine.task import Task
 from ..search import proposer as search
@@ -16,7 +15,7 @@ from ..search.loop import run_proposers
 from ..search.run import Proposer, Run
 from .family import Family, Values
 from .features import View, view_of
-from .patterns import Skeleton, skeleton_of
+from .skeletons import Skeleton, skeleton_of
 from .trials import merit
 
 # Takes a stage's name, a job, and its items by key, and returns the rows by key.
@@ -44,6 +43,8 @@ class Example:
 
 def supplied(examples: Iterable[Any]) -> list[Example]:
     """From results, or from pairs of a problem and a design. Each must pass `check`."""
+    if not isinstance(examples, Iterable):
+        raise ProblemError(f"examples: should be a list of results, not {type(examples).__name__}")
     accepted = []
     for number, example in enumerate(examples):
         pair = (example.problem, example.design) if isinstance(example, Result) else example
@@ -101,9 +102,7 @@ def solved(family: Family, samples: Sequence[Values], seed: int, runner: Runner)
     fronts = runner("solving samples", partial(_search, seed), dict(zip(keys, largest, strict=True)))
     examples = []
     for key, problems, whole in zip(keys, variants, largest, strict=True):
-        if isinstance(front := fronts[key], Failure):
-            raise ProblemError(f"a sample of the family could not be solved: {front.reason}")
-        checked = [(design := Design.from_dict(row), check(whole, design)) for row in front]
+        checked = [(design := Design.from_dict(row), check(whole, design)) for row in fronts[key]]
         examples.append([best for problem in problems if (best := _lightest(Task(problem), checked))])
     return examples
 

@@ -4,6 +4,7 @@ import keyword
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
+from numbers import Real
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -45,7 +46,7 @@ class Parameter(Table):
         if low >= high:
             fault = "is empty" if low == high else "is reversed"
             raise ValueError(f"the range [{low:g}, {high:g}] {fault}; it runs from a low value to a higher one")
-        if self.scale == "log" and low <= 0:
+        if self.scale == "log" and (low <= 0 or self.values):
             raise ValueError("a log scale needs a range above zero")
         return self
 
@@ -92,6 +93,8 @@ class Family:
     def __init__(self, template: Mapping[str, Any] | Callable[..., Any], parameters: Mapping[str, Any]) -> None:
         if not isinstance(parameters, Mapping) or not 0 < len(parameters) <= MAX_PARAMETERS:
             raise ProblemError(f"parameters: a family needs a table of 1 to {MAX_PARAMETERS}, such as span = [10, 30]")
+        if not (isinstance(template, Mapping) or callable(template)):
+            raise ProblemError(f"template: should be a problem document or a function, not {type(template).__name__}")
         vars(self).update(
             template=template, parameters={name: _parameter(name, parameters[name]) for name in parameters}
         )
@@ -127,6 +130,9 @@ class Family:
             raise ProblemError(f"parameters: unknown parameter {name!r}; {suggestion(name, self.parameters)}")
         for name in sorted(self.parameters.keys() - given.keys()):
             raise ProblemError(f"parameters.{name}: needs a value")
+        for name, value in given.items():
+            if not isinstance(value, Real):
+                raise ProblemError(f"parameters.{name}: should be a number with no unit, not {value!r}")
         try:
             if isinstance(self.template, Mapping):
                 made = _substituted(self.template, lambda text: evaluated(text, given))
@@ -165,4 +171,5 @@ def _parameter(name: Any, given: Any) -> Parameter:
     try:
         return Parameter.model_validate(given)
     except ValidationError as error:
-        raise explain(error, f"parameters.{name}") from None
+        hint = "; a unit goes in the formulas that use it" if "not a unit" in str(error) else ""
+        raise ProblemError(f"{explain(error, f'parameters.{name}')}{hint}") from None

@@ -1,20 +1,22 @@
-"""The "rules" proposer."""
+"""The "rules" proposer. Every run asks it, so the rest of the package is imported only when it has work."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from ..model import ProblemError
+from .. import rules as package
 from ..refine.candidate import Candidate
 from ..refine.task import Task
 from ..search.run import Run
-from .features import hangs_on_pins, view_of
-from .ruleset import Branch, RuleSet, load, shipped_names
-from .trials import Trials
+from .features import hangs_on_pins, pinned_view, view_of
+
+if TYPE_CHECKING:
+    from .branch import Branch
+    from .ruleset import RuleSet
 
 _SEEDS = "two-pin"
 _LEAST_SEEDED = 5  # joints; with fewer, the search needs no help
-_SEED_TRIALS = 3
+_SEED_TRIALS = 2
 
 
 @dataclass
@@ -22,7 +24,7 @@ class Proposer:
     """Answers `alone`, or seeds the search and then compiles nothing. With no `rules`, it uses the shipped sets."""
 
     alone: bool
-    rules: RuleSet | None = None
+    rules: "RuleSet | None" = None
     name: str = "rules"
 
     def unsuited(self, task: Task) -> str | None:
@@ -30,14 +32,17 @@ class Proposer:
         self._notes: list[str] = []
         if self.rules is not None:
             return self._matched(task, self.rules)
-        if hangs_on_pins(task) and len(task.space.sites) == 2:
-            return self._on_two_pins(task)
-        others = [name for name in shipped_names() if name != _SEEDS and self.alone]
-        if any(self._matched(task, load(name)) is None for name in others):
-            return None
-        return f"no shipped rule set ({', '.join(shipped_names())}) covers this problem; build one for its family"
+        on_two_pins = len(task.space.sites) == 2 and hangs_on_pins(task)
+        if self.alone:
+            return self._on_two_pins(task) if on_two_pins else self._any_shipped(task)
+        if not on_two_pins or (task.problem.max_joints or _LEAST_SEEDED) < _LEAST_SEEDED:
+            return f"the shipped rules seed only one load on two pins, with {_LEAST_SEEDED} joints or more"
+        # With every smaller budget's seed as well, so that a larger budget is never heavier.
+        self._view = pinned_view(task)
+        self._branches = [branch for branch in _within_budget(task) if (branch.max_joints or 0) >= _LEAST_SEEDED]
+        return None
 
-    def _matched(self, task: Task, rules: RuleSet) -> str | None:
+    def _matched(self, task: Task, rules: "RuleSet") -> str | None:
         self._view, self._rules = view_of(task), rules
         branch = rules.branch_for(self._view, task.problem.max_joints)
         if isinstance(branch, str):
@@ -45,28 +50,31 @@ class Proposer:
         self._branches = [branch]
         return None
 
+    def _any_shipped(self, task: Task) -> str | None:
+        from .ruleset import load, shipped_names
+
+        if any(self._matched(task, load(name)) is None for name in shipped_names() if name != _SEEDS):
+            return None
+        return f"no shipped rule set ({', '.join(shipped_names())}) covers this problem; build one for its family"
+
     def _on_two_pins(self, task: Task) -> str | None:
         """Trusses for free space are worth trying in any region, and under any larger budget."""
-        rules, budget = load(_SEEDS), task.problem.max_joints
-        reason = self._matched(task, rules) if self.alone else "not tried"
-        if reason is None:
-            return None
-        self._view = view_of(task, free_space=True)
-        within = [branch for branch in rules.branches if not budget or (branch.max_joints or 0) <= budget]
-        if self.alone:
-            self._branches, self._notes = within[-1:], [f"{reason}; the search may find a lighter truss"]
-        else:
-            # Every smaller budget's seed as well, so that a larger budget is never heavier.
-            self._branches = [branch for branch in within if (branch.max_joints or 0) >= _LEAST_SEEDED]
+        if reason := self._matched(task, package.load(_SEEDS)):
+            self._view, self._branches = pinned_view(task), _within_budget(task)[-1:]
+            self._notes = [f"{reason}; the search may find a lighter truss"]
         return None if self._branches else reason
 
     def propose(self, run: Run) -> Iterator[list[Candidate]]:
+        from .trials import Trials, objective_of
+
         run.notes += self._notes
-        trials, seeding = Trials(run.task, self._view, reducing=self.alone), not self.alone and self.rules is None
-        if self.alone:
-            trials.warm(self._rules)
+        # Every reduced objective is compiled or loaded at the first answer, so that no later one stalls.
+        for branch, number in self._rules.reduced if self.alone else ():
+            if number not in branch.objectives and branch.mismatch(self._view) is None:
+                objective_of(run.task, self._view, branch, number)
+        seeding = not self.alone and self.rules is None
         for branch in self._branches:
-            for batch in trials.batches(branch, _SEED_TRIALS if seeding else None):
+            for batch in Trials(run.task, self._view, branch, self.alone).batches(_SEED_TRIALS if seeding else None):
                 passed = run.passed
                 # A seed with fewer joints would change a level of the search that smaller budgets share.
                 if seeding and len(batch[0].joints) != branch.max_joints:
@@ -76,10 +84,11 @@ class Proposer:
                     break
 
 
-def rule_set(rules: object) -> RuleSet:
+def _within_budget(task: Task) -> list["Branch"]:
+    budget = task.problem.max_joints
+    return [branch for branch in package.load(_SEEDS).branches if not budget or (branch.max_joints or 0) <= budget]
+
+
+def rule_set(rules: Any) -> "RuleSet":
     """From what `optimize` was given as `rules`."""
-    if isinstance(rules, RuleSet):
-        return rules
-    if not isinstance(rules, str | os.PathLike):
-        raise ProblemError(f"rules: should be a rule set, its file or a shipped name, not {type(rules).__name__}")
-    return load(rules)
+    return rules if isinstance(rules, package.RuleSet) else package.load(rules)

@@ -2,21 +2,22 @@
 
 import math
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..compiler import store
-from ..compiler.jit import call, compile_listeners, entry
+from ..compiler.jit import compile_listeners
 from ..compiler.kernels import compiled
 from ..compiler.topology import Topology
+from ..mechanics.analysis import free_motions
 from ..model.arrays import Floats
 from ..refine.task import Task
 from .features import View
+from .patterns import Pattern
+from .quasi_newton import minimised
 from .theory import Placement, measure
-
-_MOST_STEPS = 30
-_ENOUGH = 1e-7  # of the weight; the polish in all variables does the rest
 
 
 def is_reducible(task: Task) -> bool:
@@ -27,8 +28,6 @@ def is_reducible(task: Task) -> bool:
 
 def topology_of(task: Task, view: View, places: tuple[int, ...], members: Any, joints: Floats) -> Topology:
     """`joints` is any position of them, in the frame."""
-    from ..mechanics.analysis import free_motions
-
     # Only pins are ever turned, and they have no free direction to turn with them.
     motions = free_motions(task.problem, task.unscaled(view.normalised(joints)))
     moving = tuple(joint for joint, place in enumerate(places) if place < 0)
@@ -63,7 +62,7 @@ def variables_of(topology: Topology, placements: tuple[Placement, ...], givens: 
 @lru_cache(maxsize=256)
 def reduced_kernel(topology: Topology, placements: tuple[Placement, ...]) -> tuple[str, Any]:
     """The source and the callback of `weight(givens, variables, joints, gradient, _)`. It fills the two last named."""
-    fingerprint = store.fingerprint(__file__.replace("reduced.py", "substitution.py"))
+    fingerprint = store.fingerprint(str(Path(__file__).with_name("substitution.py")))
     name = f"reduced_{store.digest(topology, placements, fingerprint)}"
     source = store.read(name)
     if source is None:
@@ -76,56 +75,18 @@ def reduced_kernel(topology: Topology, placements: tuple[Placement, ...]) -> tup
     return source.decode(), compiled(source.decode(), name)
 
 
-def minimised(address: int, givens: Floats, variables: Floats, joints: Floats) -> tuple[float, int]:
-    """Move `variables` and `joints` to a minimum of a reduced kernel. Returns its weight, and the evaluations."""
-    return _quasi_newton(address, givens, variables, joints, np.zeros((len(variables) + 5, len(variables))))
+class Objective:
+    """Of a candidate that has relations. It serves every task of the candidate's branch."""
 
+    def __init__(self, task: Task, view: View, pattern: Pattern) -> None:
+        self._topology = topology_of(task, view, pattern.places, pattern.members, pattern.start(0, view))
+        self._placements = pattern.placements
+        self._code = reduced_kernel(self._topology, pattern.placements)[1]
 
-@entry
-def _quasi_newton(address: int, givens: Floats, at: Floats, joints: Floats, work: Floats) -> tuple[float, int]:
-    """BFGS with backtracking. `work` (variables + 5, variables) starts with the inverse Hessian."""
-    count = len(at)
-    gradient, trial, slopes, step, bent = (
-        work[count],
-        work[count + 1],
-        work[count + 2],
-        work[count + 3],
-        work[count + 4],
-    )
-    weight = call(address, (givens, at, joints, gradient, bent))
-    evaluations, share = 1, 1.0
-    for v in range(count):
-        work[v, v] = 0.3 / weight
-    for _ in range(_MOST_STEPS if count else 0):
-        promise = 0.0
-        for v in range(count):
-            step[v] = 0.0
-            for k in range(count):
-                step[v] -= share * work[v, k] * gradient[k]
-            trial[v] = at[v] + step[v]
-            promise -= step[v] * gradient[v]
-        if not promise > _ENOUGH * weight:
-            break
-        tried = call(address, (givens, trial, joints, slopes, bent))
-        evaluations += 1
-        if not tried < weight - 1e-4 * promise:
-            share *= 0.3
-            continue
-        along = curved = 0.0
-        for v in range(count):
-            bent[v] = 0.0
-            for k in range(count):
-                bent[v] += work[v, k] * (slopes[k] - gradient[k])
-            along += step[v] * (slopes[v] - gradient[v])
-            curved += bent[v] * (slopes[v] - gradient[v])
-        for v in range(count):
-            for k in range(count if along > 0.0 else 0):
-                work[v, k] += (
-                    (1.0 + curved / along) * step[v] * step[k] - step[v] * bent[k] - bent[v] * step[k]
-                ) / along
-        for v in range(count):
-            at[v], gradient[v] = trial[v], slopes[v]
-        weight, share = tried, 1.0
-    if share < 1.0:  # the last evaluation was a step too far, and left its joints behind
-        call(address, (givens, at, joints, gradient, bent))
-    return weight, evaluations
+    def minimum(self, task: Task, view: View, joints: Floats) -> Floats:
+        """Where the joints go from this start, in the frame."""
+        givens, moved = givens_of(task, view, joints), np.empty_like(joints)
+        variables = variables_of(self._topology, self._placements, givens)
+        weight, evaluations = minimised(self._code.address, givens, variables, moved)
+        task.work += evaluations * len(self._topology.members)
+        return moved if weight < np.inf else joints

@@ -2,12 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError
+from pydantic_core import from_json
 
 from ..model import ProblemError
 from ..model.documents import MAX_BYTES, AnyPath, naming, read_text
@@ -15,11 +15,9 @@ from ..model.parts import Index
 from ..model.table import Table, explain
 from ..model.text import Rows, aligned, plain
 from ..model.writing import write_whole
-from .envelope import Envelope
+from .branch import Branch
 from .features import View
-from .patterns import Pattern, joint_labels
 from .stored import Stored
-from .tree import Split, Tree
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("shipped")
@@ -44,54 +42,6 @@ class Scores(Table):
         )
 
 
-class Branch(Table):
-    """The rules for the members of a family that share a kind, their features' names and a joint budget."""
-
-    kind: dict[str, str]
-    max_joints: Index | None = None
-    dim: Literal[2, 3]
-    anchors: tuple[str, ...]
-    envelope: Envelope
-    tree: Tree
-    patterns: Annotated[tuple[Pattern, ...], Field(min_length=1)]
-    derivations: tuple[str, ...] = ()  # of the relations, for a person to read
-
-    @model_validator(mode="after")
-    def _consistent(self) -> "Branch":
-        features = len(self.envelope.free)
-        for pattern in self.patterns:
-            pattern.require_fit(features, self.anchors, self.dim)
-        for node in self.tree.nodes:
-            if node.feature >= features if isinstance(node, Split) else max(node, default=0) >= len(self.patterns):
-                raise ValueError("its tree names a feature or a candidate that is not there")
-        return self
-
-    def mismatch(self, view: View) -> str | None:
-        """Why a problem is outside this branch, leaving its joint budget aside."""
-        if view.kind != self.kind:
-            key = next(key for key in view.kind | self.kind if view.kind.get(key) != self.kind.get(key))
-            theirs, ours = (kind.get(key, "the default") for kind in (view.kind, self.kind))
-            return f"its {key} is {theirs}, and the family's is {ours}"
-        names = self.envelope.names
-        if tuple(view.features) != names or tuple(view.labels) != self.anchors:
-            extra = [f"it has {name}, which the family has not" for name in view.features if name not in names]
-            missing = [f"the family has {name}, which it has not" for name in names if name not in view.features]
-            return [*extra, *missing, "its supports and loads are not the family's"][0].replace("has log ", "has ")
-        return self.envelope.breach(view.features)
-
-    def lines(self) -> Iterator[str]:
-        budget = f", with at most {self.max_joints} joints" if self.max_joints else ""
-        yield f"For {self.kind.get('problem')}{budget}:"
-        yield from (f"  {line}" for line in self.tree.lines(self.envelope.free_names))
-        for number, pattern in enumerate(self.patterns):
-            labels, members = (
-                joint_labels(pattern.places, self.anchors),
-                zip(pattern.members, pattern.state, strict=True),
-            )
-            yield f"  #{number}: {' '.join(f'{labels[a]}-{labels[b]}({sign})' for (a, b), sign in members)}"
-        yield from (f"  {line}" for derivation in self.derivations for line in derivation.splitlines())
-
-
 class RuleSet(Stored):
     """What `build` returns and `optimize(problem, rules=...)` takes. It prints as IF-THEN-ELSE rules."""
 
@@ -103,9 +53,9 @@ class RuleSet(Stored):
     branches: Annotated[tuple[Branch, ...], Field(min_length=1)]
 
     @cached_property
-    def reduced(self) -> list[tuple[Branch, Pattern]]:
+    def reduced(self) -> list[tuple[Branch, int]]:
         """The candidates that have relations."""
-        return [(branch, pattern) for branch in self.branches for pattern in branch.patterns if pattern.placements]
+        return [(one, number) for one in self.branches for number, kept in enumerate(one.patterns) if kept.placements]
 
     def branch_for(self, view: View, max_joints: int | None) -> Branch | str:
         """The branch that answers a problem, or why none does."""
@@ -140,8 +90,10 @@ class RuleSet(Stored):
 
 def load(source: AnyPath) -> RuleSet:
     """The rule set in a file, or a shipped one by its name. It is read again only when the file changes."""
-    if source in shipped_names():
-        return _read(SHIPPED / f"{source}.json", ())
+    if isinstance(source, str) and source in shipped_names():
+        return _shipped(source)
+    if not isinstance(source, str | os.PathLike):
+        raise ProblemError(f"rules: should be a rule set, its file or a shipped name, not {type(source).__name__}")
     with naming(source):
         if not Path(source).suffix and not Path(source).exists():
             raise ProblemError(f"is neither a file nor a shipped rule set ({', '.join(shipped_names())})")
@@ -154,13 +106,18 @@ def shipped_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in SHIPPED.glob("*.json")))
 
 
+@cache
+def _shipped(name: str) -> RuleSet:
+    return _read(SHIPPED / f"{name}.json", ())
+
+
 @lru_cache(maxsize=16)
 def _read(path: str | Path, _stamp: tuple[int, ...]) -> RuleSet:
     with naming(path):
         text = read_text(path, MAX_BYTES[".json"])
         try:
-            document = json.loads(text)
-        except (ValueError, RecursionError):
+            document = from_json(text)  # four times as fast as json.loads
+        except ValueError:
             if _MARK in text[:100]:
                 raise ProblemError("this rule set is cut short or damaged; build it again") from None
             document = None

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from types import SimpleNamespace
+from typing import Any
 
 import sympy
 from sympy import Expr, Symbol
 
-from ..compiler.emit import callback_source
+from ..compiler.emit import callback_source, lambdified
 from ..compiler.program import Program
 from ..compiler.specialise import Specialised, coordinate, load
 from ..compiler.topology import Topology
@@ -41,6 +42,13 @@ class Reduced:
         self.weight: Expr = sympy.Add(
             *(program.let("cost", sympy.Piecewise((1, path > 0), (-k, True))) * path for path in paths)
         )
+
+
+def function_of(inputs: Sequence[Symbol], outputs: Sequence[Expr], program: Program | None = None) -> Any:
+    """As a Python function, for when there are too few calls to repay compiling."""
+    namespace: dict[str, Any] = {}
+    exec(lambdified("generated", inputs, outputs, program), namespace)  # only our own symbols reach the source
+    return namespace["generated"]
 
 
 def reduced_source(topology: Topology, placements: Sequence[Placement], name: str) -> str:

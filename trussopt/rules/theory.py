@@ -3,6 +3,7 @@
 Formulas take their functions from `maths`, so the same lines serve NumPy's arrays and SymPy's symbols.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
@@ -16,7 +17,6 @@ from ..model.table import Table
 Point = Sequence[Any]  # x and y
 # Two points name a distance. Three name the angle at the middle one, anticlockwise from the first to the last.
 Quantity = Annotated[tuple[Index, ...], Field(min_length=2, max_length=3)]
-_DEGREES = 57.29577951308232
 
 
 def distances(points: Sequence[int]) -> Iterator[Quantity]:
@@ -54,10 +54,10 @@ class Relation(Table):
     def text(self, labels: Sequence[str]) -> str:
         terms = [(Fraction(factor).limit_denominator(100), name_of(part, labels)) for factor, part in self.terms]
         if self.terms and len(self.terms[0][1]) == 2:
-            scale = [f"{2.718281828459045**self.constant:.4g}"] if self.constant else []
+            scale = [f"{math.exp(min(self.constant, 700)):.4g}"] if self.constant else []
             return " ".join(scale + [name if power == 1 else f"{name}^({power})" for power, name in terms])
         parts = [{1: name, -1: f"-{name}"}.get(factor, f"{factor} {name}") for factor, name in terms]  # type: ignore[call-overload]
-        parts += [f"{self.constant * _DEGREES:.4g}°"] if self.constant or not terms else []
+        parts += [f"{math.degrees(self.constant):.4g}°"] if self.constant or not terms else []
         return " + ".join(parts).replace("+ -", "- ")
 
 

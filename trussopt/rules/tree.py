@@ -1,7 +1,7 @@
 """A decision tree whose leaves are sets of candidates, as plain data."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from pydantic import model_validator
 
@@ -46,21 +46,18 @@ class Tree(Table):
             node = self.nodes[node.low if features[node.feature] <= node.threshold else node.high]
         return node
 
-    def lines(self, features: Sequence[str]) -> Iterator[str]:
-        """As IF-THEN-ELSE rules, given the features' names."""
+    def lines(self, features: Sequence[str], named: Callable[[int], str] = "#{}".format) -> Iterator[str]:
+        """As IF-THEN-ELSE rules, given the names of the features and of the candidates."""
         pending = [(0, 0, "")]
         while pending:
             number, depth, word = pending.pop()
             node, indent = self.nodes[number], "  " * depth
             if isinstance(node, Split):
-                yield f"{indent}{word}IF {bound(features[node.feature], '≤', node.threshold)}"
+                name = features[node.feature]
+                yield f"{indent}{word}IF {name.removeprefix(LOG)} ≤ {shown(name, node.threshold)}"
                 pending += [(node.high, depth + 1, "ELSE "), (node.low, depth + 1, "THEN ")]
             else:
-                yield f"{indent}{word}try {', '.join(f'#{candidate}' for candidate in node) or 'nothing'}"
-
-
-def bound(feature: str, sign: str, value: float) -> str:
-    return f"{feature.removeprefix(LOG)} {sign} {shown(feature, value)}"
+                yield f"{indent}{word}try {', '.join(map(named, node)) or 'nothing'}"
 
 
 def shown(feature: str, value: float) -> str:

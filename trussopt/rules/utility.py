@@ -10,15 +10,17 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..model.arrays import Flags, Floats, Ints
+from . import CPU_COST
 from .tree import Split, Tree
 
 FAILED = 2.0  # the weight ratio charged for a candidate that finds nothing, or does even worse
+_SPLIT_WORK = 0.002  # a split is charged as this much work on every problem, which prunes those that fit noise
 _NEARLY_BEST = 5e-3  # about this close to an example's best weight
 
 
 @dataclass(frozen=True)
 class _Node:
-    cost: float  # summed over its examples
+    cost: float  # summed over examples, by their weights
     candidates: tuple[int, ...] = ()
     split: "tuple[int, float, _Node, _Node] | None" = None
 
@@ -32,11 +34,12 @@ class UtilityID3(BaseEstimator):
     `y` is (examples, candidates, 2): each candidate's weight over the example's optimum (infinite if it fails), and
     its work. With shape (examples, candidates), each costs one unit of work.
 
-    A leaf's set also serves its examples' nearest `neighbours`, which guards the problems at its edges.
+    A leaf has too few examples to show its rare misses. So unless `neighbours` is 0, its cost is a third theirs, a
+    third their nearest neighbours', and a third everyone's.
     """
 
     def __init__(
-        self, cpu_cost: float = 1e-4, max_depth: int = 10, min_samples_leaf: int = 10, neighbours: int = 200
+        self, cpu_cost: float = CPU_COST, max_depth: int = 10, min_samples_leaf: int = 10, neighbours: int = 200
     ) -> None:
         self.cpu_cost = cpu_cost
         self.max_depth = max_depth
@@ -46,7 +49,7 @@ class UtilityID3(BaseEstimator):
     def fit(self, X: Any, y: Any) -> "UtilityID3":  # noqa: N803
         if not (self.cpu_cost >= 0 and self.neighbours >= 0 and self.max_depth >= 0 and self.min_samples_leaf >= 1):
             raise ValueError("cpu_cost, neighbours and max_depth cannot be negative, and min_samples_leaf starts at 1")
-        features = validate_data(self, X)
+        features = validate_data(self, X, None if y is None else "no_validation")  # its checks of y stop at 2D
         ratios, work = _outcomes(y, len(features))
         grown = _Grower(self, features, ratios, work).grow(np.arange(len(features)), 0)
         self.n_candidates_ = ratios.shape[1]
@@ -104,11 +107,10 @@ class _Grower:
         scaled = features / (np.ptp(features, axis=0) + 1e-12)
         count = min(settings.neighbours, len(features) // 4) + 1
         self.nearby = KDTree(scaled).query(scaled, count)[1].reshape(-1, count)[:, 1:]
+        self.split_price = _SPLIT_WORK * settings.cpu_cost * self._weights(np.arange(len(features))).sum()
 
     def grow(self, rows: Ints, depth: int) -> _Node:
-        weights = np.bincount(self.nearby[rows].ravel(), minlength=len(self.features)) / max(self.nearby.shape[1], 1)
-        weights[rows] += 1
-        leaf, least = self._leaf(rows, weights), self.settings.min_samples_leaf
+        leaf, least = self._leaf(self._weights(rows)), self.settings.min_samples_leaf
         if depth >= self.settings.max_depth or len(rows) < 2 * least:
             return leaf
         splits = [self._most_informative(rows, feature) for feature in range(self.features.shape[1])]
@@ -117,13 +119,19 @@ class _Grower:
             return leaf
         lower = self.features[rows, feature] <= threshold
         low, high = (self.grow(side, depth + 1) for side in (rows[lower], rows[~lower]))
-        if not (low.split or high.split) and set(low.candidates) == set(high.candidates):
-            return min(leaf, _Node(low.cost + high.cost, low.candidates), key=lambda node: node.cost)
-        if low.cost + high.cost < leaf.cost - 1e-12:
-            return _Node(low.cost + high.cost, split=(feature, threshold, low, high))
+        if (cost := low.cost + high.cost + self.split_price) < leaf.cost * (1 - 1e-12):
+            return _Node(cost, split=(feature, threshold, low, high))
         return leaf
 
-    def _leaf(self, rows: Ints, weights: Floats) -> _Node:
+    def _weights(self, rows: Ints) -> Floats:
+        """How much each example counts in the leaf of these rows. Those of two siblings add up to their parent's."""
+        count, neighbours = self.nearby.shape
+        weights = np.bincount(rows, minlength=count).astype(float)
+        if neighbours:
+            weights += np.bincount(self.nearby[rows].ravel(), minlength=count) / neighbours + len(rows) / count
+        return weights
+
+    def _leaf(self, weights: Floats) -> _Node:
         """Add the candidate that lowers the cost most until none does, then drop any that the others made idle."""
         served = np.flatnonzero(weights)
         ratios, shares = self.ratios[served], weights[served]
@@ -135,8 +143,7 @@ class _Grower:
             without = ratios[:, [other for other in chosen if other != candidate]].min(1)
             if shares @ (without - best) <= charges[candidate]:
                 chosen, best = [other for other in chosen if other != candidate], without
-        block = np.ix_(rows, np.array(chosen))
-        return _Node(float(self.ratios[block].min(1).sum() + self.charges[block].sum()), tuple(chosen))
+        return _Node(float(shares @ best + charges[chosen].sum()), tuple(chosen))
 
     def _most_informative(self, rows: Ints, feature: int) -> tuple[float, int, float]:
         """The information gain of a feature's best threshold, the feature, and that threshold."""

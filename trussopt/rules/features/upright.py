@@ -1,104 +1,21 @@
-"""What rules see of a problem: its kind in words, and its shape in numbers that ignore units and position."""
+"""The features of any problem: where its points are, its loads and restraints, and its dimensionless groups."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from ..model import Problem
-from ..model.arrays import Floats
-from ..model.journal import job_key
-from ..refine.space import HELD
-from ..refine.task import Task
+from ...model import Problem
+from ...model.arrays import Floats
+from ...model.journal import job_key
+from ...refine.space import HELD
+from ...refine.task import Task
+from .view import LOG, View, switches
 
-LOG = "log "  # starts the name of a feature that is a natural logarithm
 Features = Iterator[tuple[str, float]]
 
 
-@dataclass(frozen=True, eq=False)
-class View:
-    """A task in its own frame, where the anchors (the points that it states) span about one unit."""
-
-    kind: dict[str, str]
-    features: dict[str, float]
-    labels: list[str]  # of the anchors
-    anchors: Floats  # (anchors, dim), in the frame
-    origin: Floats  # (3,), in the task's normalised coordinates
-    axes: Floats  # (dim, 3): the frame's unit vectors there
-
-    def framed(self, points: Floats) -> Floats:
-        """(points, dim), from the task's normalised coordinates."""
-        return (points - self.origin) @ self.axes.T / (self.axes[0] @ self.axes[0])
-
-    def normalised(self, points: Floats) -> Floats:
-        return points @ self.axes + self.origin
-
-
-def hangs_on_pins(task: Task) -> bool:
-    """Whether this is one load on plane pins in Cerbone's model, where turning or mirroring changes nothing."""
-    supports = task.problem.supports
-    return (
-        len(task.fixed) == 1
-        and task.problem.dim == 2
-        and len(task.space.sites) == len(supports) > 1
-        and all(support.at and len(support.directions(2)) == 2 for support in supports)
-        and len({support.at for support in supports}) == len(supports)
-        and not task.given
-        and not len(task.grounded)
-        and bool(task.loads.any())
-        and task.is_plastic
-    )
-
-
-def view_of(task: Task, free_space: bool = False) -> View:
-    """With `free_space`, a load on pins is seen as if it had no region and the default limits."""
-    problem, region = task.problem, task.problem.region
-    if hangs_on_pins(task) and (free_space or not (region.box or region.polygon or region.keep_out)):
-        switches = {} if free_space else _switches(problem)
-        return _pinned_view(task, {"problem": f"one load on {len(problem.supports)} pins", **switches})
-    return _upright_view(task)
-
-
-def _pinned_view(task: Task, kind: dict[str, str]) -> View:
-    """The frame starts at the nearest pin, runs to the next, and has the load above it. Points are complex here."""
-    load, force = complex(*task.scaled(task.fixed)[0, :2]), complex(*task.loads[0, 0, :2])
-    pins = sorted((complex(*site) for site in task.space.sites[:, 0, :2].tolist()), key=lambda pin: abs(pin - load))
-    first, base = pins[0], pins[1] - pins[0]
-    unit = base / abs(base) * max(abs(point - pin) for point in (load, *pins) for pin in pins)
-    points, force = [(point - first) / unit for point in (load, *pins)], force / abs(force) / unit * abs(unit)
-    across = unit * 1j
-    if points[0].imag < 0:
-        points, force, across = [point.conjugate() for point in points], force.conjugate(), -across
-    load, labels = points[0], ["L", *(f"S{number + 1}" for number in range(len(pins)))]
-
-    features = {LOG + "k": math.log(task.problem.material.tension / task.problem.material.crushing)}
-    features |= {"force x": force.real, "force y": force.imag}
-    for label, point in zip(labels, points, strict=True):
-        features |= {f"{label} x": point.real, f"{label} y": point.imag}
-    for label, pin in zip(labels[1:], points[1:], strict=True):
-        features[f"angle of {label}-L"] = _degrees(load - pin)
-        features[f"angle from {label}-L to force"] = _degrees(force * (load - pin).conjugate())
-    features["angle S1-L-S2"] = _degrees((load - points[2]) * (load - points[1]).conjugate())
-    # The forces in two bars from the nearest pins, up to a common factor: their signs are the simplest stress state.
-    bars = [(load - pin) / abs(load - pin) for pin in points[1:3]]
-    pulls = (force.conjugate() * bars[1]).imag, (bars[0].conjugate() * force).imag
-    features |= {f"pull on S{number}": pull / (math.hypot(*pulls) or 1.0) for number, pull in enumerate(pulls, 1)}
-    return View(
-        kind,
-        features,
-        labels,
-        np.array([(point.real, point.imag) for point in points]),
-        np.array([first.real, first.imag, 0.0]),
-        np.array([[unit.real, unit.imag, 0.0], [across.real, across.imag, 0.0]]),
-    )
-
-
-def _degrees(direction: complex) -> float:
-    return math.degrees(math.atan2(direction.imag + 0.0, direction.real))
-
-
-def _upright_view(task: Task) -> View:
+def upright_view(task: Task) -> View:
     """The frame is only moved and scaled, since gravity, rollers and regions give the axes a meaning."""
     problem, dim = task.problem, task.problem.dim
     named = dict(_anchors(task))
@@ -199,16 +116,6 @@ def _ratios(task: Task, length: float) -> Features:
     return ((LOG + name, math.log(value)) for name, value in groups.items() if value)
 
 
-def _switches(problem: Problem) -> dict[str, str]:
-    """The limits that are on or off, where they differ from the default."""
-    limits = problem.limits
-    return {
-        key: str(getattr(limits, key)).lower()
-        for key, default in (("crossings", False), ("stable", True), ("braced", "all"))
-        if getattr(limits, key) != default
-    }
-
-
 def _section_words(problem: Problem) -> str:
     if problem.catalogue:
         return f"catalogue {job_key(sorted(problem.catalogue))[:8]}"
@@ -230,4 +137,4 @@ def _kind(task: Task) -> dict[str, str]:
         moves = [(move.joints, move.axis, move.mirrored) for move in given.moves]
         parts = given.members, sorted(given.movable), moves, [group.members for group in given.groups]
         kind["truss"] = job_key(parts, task.given_truss().freedoms.tolist())[:8]
-    return {key: word for key, word in kind.items() if word} | _switches(problem)
+    return {key: word for key, word in kind.items() if word} | switches(problem)

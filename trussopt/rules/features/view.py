@@ -1,0 +1,37 @@
+"""A task in a frame of its own."""
+
+from dataclasses import dataclass
+
+from ...model import Problem
+from ...model.arrays import Floats
+
+LOG = "log "  # starts the name of a feature that is a natural logarithm
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """In the frame, the anchors (the points that the problem states) span about one unit."""
+
+    kind: dict[str, str]
+    features: dict[str, float]
+    labels: list[str]  # of the anchors
+    anchors: Floats  # (anchors, dim), in the frame
+    origin: Floats  # (3,), in the task's normalised coordinates
+    axes: Floats  # (dim, 3): the frame's unit vectors there
+
+    def framed(self, points: Floats) -> Floats:
+        """(points, dim), from the task's normalised coordinates."""
+        return (points - self.origin) @ self.axes.T / (self.axes[0] @ self.axes[0])
+
+    def normalised(self, points: Floats) -> Floats:
+        return points @ self.axes + self.origin
+
+
+def switches(problem: Problem) -> dict[str, str]:
+    """The limits that are on or off, where they differ from the default."""
+    limits = problem.limits
+    return {
+        key: str(getattr(limits, key)).lower()
+        for key, default in (("crossings", False), ("stable", True), ("braced", "all"))
+        if getattr(limits, key) != default
+    }
