@@ -5,6 +5,7 @@
 
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -91,7 +92,8 @@ def _one_label(study: Study) -> Branch:
         scoring=lightness,
         cv=[(np.flatnonzero(~fold), np.flatnonzero(fold)) for fold in folds],
     )
-    model = search.fit(study.features, labels).best_estimator_
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # that there are many labels
+        model = search.fit(study.features, labels).best_estimator_
     tree = model.tree_
     nodes = zip(tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value, strict=True)
     nodes = [
@@ -146,7 +148,7 @@ def _rows(name: str, counts: Counts, axes: Any) -> Iterator[list[Any]]:
     learners: dict[str, Callable[[Study], Branch]] = {
         "The shipped rules": lambda study: study.branch,
         "UtilityID3": lambda study: study.grown(rules.cpu_cost),
-        "UtilityID3, without the nearest": lambda study: _without_nearest(study).grown(rules.cpu_cost),
+        "UtilityID3, without the nearest": lambda study: _without_nearest(study).grown(rules.cpu_cost, pooling=0),
         "Every candidate": _every_candidate,
         "One-label decision tree": _one_label,
     }

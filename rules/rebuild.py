@@ -6,8 +6,7 @@ Finished work is kept in NAME.journal, so the command resumes. Delete that file 
 import sys
 from pathlib import Path
 
-from trussopt import rules
-from trussopt.io.loading import read_source
+from trussopt import load_family, rules
 from trussopt.rules.ruleset import SHIPPED
 
 FOLDER = Path(__file__).parent
@@ -20,7 +19,7 @@ def _report(stage: str, done: int, total: int) -> None:
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SAMPLES:
-        family, journal = read_source(FOLDER / f"{name}.toml").document, FOLDER / f"{name}.journal"
+        family, journal = load_family(FOLDER / f"{name}.toml"), FOLDER / f"{name}.journal"
         built = rules.build(family, samples=SAMPLES[name], journal=journal, progress=_report)
         built.save(SHIPPED / f"{name}.json")
         print(repr(built))

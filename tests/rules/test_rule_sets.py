@@ -13,7 +13,6 @@ from typer.testing import CliRunner
 import trussopt
 from trussopt import ProblemError
 from trussopt.cli.rules import app
-from trussopt.model.documents import read_document
 from trussopt.refine.task import Task
 from trussopt.rules import Family, build, load, reduced
 from trussopt.rules.features import view_of
@@ -47,7 +46,7 @@ def bracket_rules():
 
 @cache
 def bisector_rules():
-    return build(read_document(FAMILIES / "bisector.toml"), samples=40, executor=ThreadPoolExecutor(1))
+    return build(trussopt.load_family(FAMILIES / "bisector.toml"), samples=40, executor=ThreadPoolExecutor(1))
 
 
 def test_shipped_rules_nearly_match_the_search():
@@ -71,7 +70,7 @@ def test_a_stress_state_that_wins_only_in_a_thin_wedge_is_tried_there(at, degree
 
 @pytest.mark.parametrize("name", ["two-pin", "roof"])
 def test_shipped_rules_are_of_the_families_in_the_repository_and_answer_them(name):
-    family, rules = Family.from_dict(read_document(FAMILIES / f"{name}.toml")), load(name)
+    family, rules = trussopt.load_family(FAMILIES / f"{name}.toml"), load(name)
     assert rules.family == family.to_dict()
     assert rules.scores.problems
     assert trussopt.optimize(family.problem(family.middle), proposers=["rules"]).status == "ok"

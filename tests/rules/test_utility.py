@@ -25,6 +25,11 @@ def test_a_leaf_holds_every_candidate_that_may_win_there():
     assert (first[:11], then, otherwise[:10]) == ("IF span ≤ 0", "  THEN try #0", "  ELSE try")
 
 
+def test_pooling_insures_a_leaf_against_what_only_happens_elsewhere():
+    model = UtilityID3(cpu_cost=1e-3, neighbours=0, max_depth=1, pooling=1).fit(*outcomes())
+    assert model.predict([[0.2, 0.5]])[0, :3].all()
+
+
 def test_dear_work_buys_one_all_rounder():
     assert UtilityID3(cpu_cost=0.1).fit(*outcomes()).predict([[0.8, 0.5]]).tolist() == [[0, 0, 0, 1]]
 

@@ -109,7 +109,7 @@ class Family:
     def from_dict(cls, document: Mapping[str, Any]) -> "Family":
         """From a problem document with a `parameters` table."""
         if not isinstance(document, Mapping):
-            raise ProblemError(f"a family is a table of keys and values, not {type(document).__name__}")
+            raise ProblemError(f"a family is a table, not {type(document).__name__}; `load_family` reads a file")
         return cls({key: part for key, part in document.items() if key != "parameters"}, document.get("parameters", {}))
 
     def to_dict(self) -> dict[str, Any]:

@@ -38,9 +38,11 @@ class Study:
     features: Floats  # (examples, free features)
     outcomes: Floats  # (examples, choices, 2): weight over the best known, and work over the median trial's
 
-    def grown(self, cpu_cost: float) -> Branch:
+    def grown(self, cpu_cost: float, pooling: float = 1.0) -> Branch:
+        """Pooling suits choices of the nearest, which miss about as often in one leaf as in another."""
         features = self.features if self.features.size else np.zeros((len(self.features), 1))
-        return self.branch.model_copy(update={"tree": UtilityID3(cpu_cost).fit(features, self.outcomes).tree_})
+        tree = UtilityID3(cpu_cost, pooling=pooling).fit(features, self.outcomes).tree_
+        return self.branch.model_copy(update={"tree": tree})
 
 
 def _grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:

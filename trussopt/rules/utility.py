@@ -34,21 +34,27 @@ class UtilityID3(BaseEstimator):
     `y` is (examples, candidates, 2): each candidate's weight over the example's optimum (infinite if it fails), and
     its work. With shape (examples, candidates), each costs one unit of work.
 
-    A leaf has too few examples to show its rare misses. So unless `neighbours` is 0, its cost is a third theirs, a
-    third their nearest neighbours', and a third everyone's.
+    A leaf has too few examples to show its rare misses. So their nearest `neighbours` count as much as they do, and
+    all the examples together count `pooling` times as much.
     """
 
     def __init__(
-        self, cpu_cost: float = CPU_COST, max_depth: int = 10, min_samples_leaf: int = 10, neighbours: int = 200
+        self,
+        cpu_cost: float = CPU_COST,
+        max_depth: int = 10,
+        min_samples_leaf: int = 10,
+        neighbours: int = 200,
+        pooling: float = 0.0,
     ) -> None:
         self.cpu_cost = cpu_cost
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
         self.neighbours = neighbours
+        self.pooling = pooling
 
     def fit(self, X: Any, y: Any) -> "UtilityID3":  # noqa: N803
-        if not (self.cpu_cost >= 0 and self.neighbours >= 0 and self.max_depth >= 0 and self.min_samples_leaf >= 1):
-            raise ValueError("cpu_cost, neighbours and max_depth cannot be negative, and min_samples_leaf starts at 1")
+        if not all(value >= 0 for value in self.get_params().values()) or self.min_samples_leaf < 1:
+            raise ValueError("no parameter can be negative, and min_samples_leaf starts at 1")
         features = validate_data(self, X, None if y is None else "no_validation")  # its checks of y stop at 2D
         ratios, work = _outcomes(y, len(features))
         grown = _Grower(self, features, ratios, work).grow(np.arange(len(features)), 0)
@@ -126,10 +132,8 @@ class _Grower:
     def _weights(self, rows: Ints) -> Floats:
         """How much each example counts in the leaf of these rows. Those of two siblings add up to their parent's."""
         count, neighbours = self.nearby.shape
-        weights = np.bincount(rows, minlength=count).astype(float)
-        if neighbours:
-            weights += np.bincount(self.nearby[rows].ravel(), minlength=count) / neighbours + len(rows) / count
-        return weights
+        around = np.bincount(self.nearby[rows].ravel(), minlength=count) / max(neighbours, 1)
+        return np.bincount(rows, minlength=count) + (around + self.settings.pooling * len(rows) / count)
 
     def _leaf(self, weights: Floats) -> _Node:
         """Add the candidate that lowers the cost most until none does, then drop any that the others made idle."""
