@@ -1,5 +1,6 @@
 """What a result says in words: why there is no design, or what to know about the one there is."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..mechanics.resistance import sizes_of
 from ..model import Design, Problem
 from ..model.result import Status
 from ..refine.given import anchored_joints
+from ..refine.mirrors import kept_mirrors
 from ..refine.task import Task
 from ..refine.truss import FREEDOMS, MEMBERS, VARIABLES
 from ..search.run import Found, Run
@@ -30,6 +32,8 @@ def notes_on_design(task: Task, design: Design | None) -> Iterator[str]:
         return
     if task.problem.sections.catalogue and not task.given:
         yield from _slivers(task.problem, design)
+    if not task.given and not task.is_plastic:
+        yield from _lopsided(task, design)
     if task.given and (task.given.movable or task.given.moves):
         for a, b in design.members[design.lengths < 1e-3 * task.length][:1]:
             yield f"joints {a} and {b} all but meet; drop one of them, or set limits.min_length"
@@ -38,8 +42,15 @@ def notes_on_design(task: Task, design: Design | None) -> Iterator[str]:
 def _thin_sections(problem: Problem, design: Design | None) -> Iterator[str]:
     """Left-out sections matter unless they are all larger than any that the design needs."""
     thin = [row for row in problem.sections.catalogue or () if row.name not in problem.catalogue]
-    if thin and (design is None or min(row.properties.area for row in thin) < design.areas.max()):
+    largest = design.areas.max() if design else problem.sections.max_area or np.inf
+    if thin and min(row.properties.area for row in thin) < largest:
         yield f"{len(thin)} of the catalogue's sections are too thin-walled for {problem.buckling}, and were left out"
+
+
+def _lopsided(task: Task, design: Design) -> Iterator[str]:
+    for axis in sorted(task.natural_mirrors.keys() - kept_mirrors(task, design.joints, design.members).keys()):
+        plane = f"{'xyz'[axis]} = {task.origin[axis]:g}"
+        yield f"no design as light was found that mirrors about {plane}; to insist on one, set symmetry = {{{plane}}}"
 
 
 def _slivers(problem: Problem, design: Design) -> Iterator[str]:
@@ -69,7 +80,8 @@ def explain_failure(run: Run, cut_short: bool) -> tuple[Status, str]:
         return "infeasible", proof
     late = "time ran out; " if cut_short else ""
     if miss:
-        return "not_found", f"{late}in the nearest miss, {miss.verdict.faults[0]}"
+        fault = miss.verdict.faults[0] if problem.truss else _unseen_fault(problem, miss)
+        return "not_found", f"{late}in the nearest miss, {fault}"
     if cut_short:
         return "not_found", "time ran out before any truss was found"
     if problem.truss:
@@ -77,6 +89,22 @@ def explain_failure(run: Run, cut_short: bool) -> tuple[Status, str]:
     within = f" with at most {problem.max_joints} joints; raise max_joints" if problem.max_joints else ""
     within += ", or check that the supports suit the symmetry" if problem.symmetry else ""
     return "not_found", f"no truss that carries the loads inside the region was found{within}"
+
+
+def _unseen_fault(problem: Problem, miss: Found) -> str:
+    """The user never sees this truss, so its member is named by length, and the message says what might help."""
+    fault, lengths = miss.verdict.faults[0], miss.design.lengths
+    fault = re.sub(
+        r"in member (\d+)", lambda named: f"in a member {lengths[int(named[1])]:.3g} {problem.units.length} long", fault
+    )
+    sections, region = problem.sections, problem.region
+    remedies = {
+        "larger sections": (sections.discrete or sections.max_area) and "of its limit" in fault,
+        "more room": region.box or region.polygon or region.keep_out,
+        "more joints": problem.max_joints,
+    }
+    advice = " or ".join(remedy for remedy, possible in remedies.items() if possible)
+    return re.sub(r" at joint \d+", "", fault) + f"; try {advice}" * bool(advice)
 
 
 def _too_weak(task: Task, miss: Found) -> str | None:

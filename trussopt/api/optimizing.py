@@ -1,6 +1,7 @@
 """`optimize` and `tradeoff`: pick the proposers, run the loop, and report."""
 
 import dataclasses
+import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -11,7 +12,7 @@ from ..model.errors import suggestion
 from ..refine.task import Task
 from ..search.budget import preferred
 from ..search.loop import run_proposers
-from ..search.run import EFFORTS, Effort, Found, Progress, Run
+from ..search.run import EFFORTS, Effort, Progress, Run
 from .explaining import explain_failure, notes_on_design, notes_on_task
 from .obstacles import proven_obstacle
 from .proposers import choose_proposers
@@ -32,14 +33,11 @@ def optimize(
     Effort is counted in work, so the same problem and seed give the same design. Only `time_limit` (seconds) or
     Ctrl-C cuts a run short, and the best checked design so far is then returned.
     """
-    results = tradeoff(
-        problem, seed=seed, effort=effort, time_limit=time_limit, proposers=proposers, rules=rules, progress=progress
-    )
-    best = results[-1]
-    if best.problem.max_joints is None and len(results) > 1:
-        by_joints = {result.design.joint_count: result for result in results if result.design}
-        best = by_joints[preferred({joints: result.weight or 0.0 for joints, result in by_joints.items()})]
-    others = tuple(result for result in results if result is not best)
+    results = _designs(as_problem(problem), seed, effort, time_limit, proposers, rules, progress)
+    best = results[max(results)][1]
+    if best.problem.max_joints is None:
+        best = results[preferred({joints: merit for joints, (merit, _) in results.items()})][1]
+    others = tuple(result for _, result in results.values() if result is not best)
     return dataclasses.replace(best, alternatives=others) if others else best
 
 
@@ -57,7 +55,20 @@ def tradeoff(
 
     With no valid design, the one result says why.
     """
-    problem = as_problem(problem)
+    results = _designs(as_problem(problem), seed, effort, time_limit, proposers, rules, progress)
+    return [result for _, result in results.values()]
+
+
+def _designs(
+    problem: Problem,
+    seed: int,
+    effort: Effort,
+    time_limit: float | None,
+    proposers: Iterable[str] | None,
+    rules: object,
+    progress: Callable[[Progress], None] | None,
+) -> dict[int, tuple[float, Result]]:
+    """By number of joints: each result, and the merit that it is compared by."""
     require_options(seed, effort, time_limit, progress)
     run = Run(int(seed), EFFORTS[effort], time_limit, progress)
     compile_listeners.append(run.announce_compiling)
@@ -65,7 +76,7 @@ def tradeoff(
         run.task = task = Task(problem)
         chosen = choose_proposers(task, proposers, rules)
         if obstacle := proven_obstacle(task):
-            return [Result(problem, "infeasible", reason=obstacle)]
+            return {0: (0.0, Result(problem, "infeasible", reason=obstacle))}
         run.notes += notes_on_task(task)
         run_proposers(run, chosen)
     except KeyboardInterrupt:
@@ -76,25 +87,16 @@ def tradeoff(
         compile_listeners.remove(run.announce_compiling)
         cut_short = run.close()
 
-    notes = (*run.notes, *["the run was cut short, so a lighter design may have been missed"] * cut_short)
-    front: list[Found] = []
-    for _, found in sorted(run.best.items()):
-        if not front or found.verdict.weight < front[-1].verdict.weight * (1 - 1e-7):
-            front.append(found)
-    if not front:
+    if not run.best:
         status, reason = explain_failure(run, cut_short)
-        return [Result(problem, status, reason=reason, notes=(*run.notes, *notes_on_design(task, None)))]
-    return [
-        Result(
-            problem,
-            "ok",
-            found.design,
-            found.verdict,
-            found.proposer,
-            notes=(*notes, *notes_on_design(task, found.design)),
-        )
-        for found in front
-    ]
+        return {0: (0.0, Result(problem, status, reason=reason, notes=(*run.notes, *notes_on_design(task, None))))}
+    run.notes += ["the run was cut short, so a lighter design may have been missed"] * cut_short
+    results, least = {}, math.inf
+    for joints, found in sorted(run.best.items()):
+        if found.merit < least * (1 - 1e-7):
+            notes, least = (*run.notes, *notes_on_design(task, found.design)), found.merit
+            results[joints] = least, Result(problem, "ok", found.design, found.verdict, found.proposer, notes=notes)
+    return results
 
 
 def require_options(seed: object, effort: str, time_limit: object, progress: object = None) -> None:

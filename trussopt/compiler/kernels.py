@@ -1,6 +1,7 @@
 """Specialised kernels, compiled once for each topology and then found in memory or on disk."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,16 +23,25 @@ def compiled(source: str, name: str) -> Any:
     return callback(namespace[name])
 
 
-@lru_cache(maxsize=256)
-def kernel_for(topology: Topology) -> tuple[str, Any]:
-    """The source, and the compiled callback, of a topology's weight and gradient."""
-    name = f"weight_{store.digest(topology, store.fingerprint(str(Path(__file__).with_name('specialise.py'))))}"
+def stored_kernel(name: str, generate: Callable[[], str]) -> tuple[str, Any]:
+    """A kernel's source, which is generated only if none is stored under its name, and its compiled callback."""
     source = store.read(name)
     if source is None:
         for listener in compile_listeners[:]:
             listener()
-        from .specialise import kernel_source
-
-        source = kernel_source(topology, name).encode()
+        source = generate().encode()
         store.write(name, source)
     return source.decode(), compiled(source.decode(), name)
+
+
+@lru_cache(maxsize=256)
+def kernel_for(topology: Topology) -> tuple[str, Any]:
+    """The source, and the compiled callback, of a topology's weight and gradient."""
+    name = f"weight_{store.digest(topology, store.fingerprint(str(Path(__file__).with_name('specialise.py'))))}"
+
+    def generate() -> str:
+        from .specialise import kernel_source
+
+        return kernel_source(topology, name)
+
+    return stored_kernel(name, generate)

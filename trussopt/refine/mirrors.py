@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..model.arrays import Floats, Ints
-from ..model.geometry import holds, nearest_joints
+from ..model.geometry import holds, mirrored, nearest_joints
 from .truss import JOINTS, VARIABLES, Truss
 
 if TYPE_CHECKING:
     from .task import Task
 
 Mirrors = dict[int, float]  # the normalised coordinate of the plane of symmetry on each axis that has one
+_UNSEEN = 1e-3  # a normalised length too small to see in a drawing
 
 
 def reflections(mirrors: Mirrors) -> Floats:
@@ -22,18 +23,32 @@ def reflections(mirrors: Mirrors) -> Floats:
 
 
 def natural_mirrors(task: "Task") -> Mirrors:
-    """The planes that the loads and the supports' positions happen to be symmetric about."""
-    fixed, corners, near = task.scaled(task.fixed), task.space.sites[:, :2], task.space.near
+    """The upright planes that the loads, the supports' positions and the region happen to be symmetric about."""
+    region, near = task.problem.region, task.space.near
+    fixed, corners = task.scaled(task.fixed), task.space.sites[:, :2]
+    outlines = [outline for outline in (region.box, region.polygon, *region.keep_out) if outline]
+    outlines = [list(product(*zip(*outline, strict=True))) if len(outline) == 2 else outline for outline in outlines]
+    landmarks = [corners.mean(1), *([task.scaled(np.vstack(outlines))] if outlines else [])]
     found = {}
     for axis in range(task.problem.dim - 1):
         flip = np.where(np.arange(3) == axis, -1.0, 1.0)
-        twins, gaps = nearest_joints(fixed * flip, fixed)
-        mirrored_loads = task.loads[:, twins] * flip
-        loads_match = (abs(mirrored_loads[:, None] - task.loads).max((2, 3)) < 1e-9).any(1).all()
-        sites_match = nearest_joints(corners.mean(1) * flip, corners.mean(1))[1].max() < 0.05 * near
-        if gaps.max() < 0.05 * near and loads_match and sites_match and abs(task.space.box[:2, axis].sum()) < near:
-            found[axis] = 0.0
+        if all(nearest_joints(points * flip, points)[1].max() < 0.05 * near for points in (fixed, *landmarks)):
+            mirrored_loads = task.loads[:, nearest_joints(fixed * flip, fixed)[0]] * flip
+            # A deflection combination is often given for one side alone.
+            strength = task.problem.loading.strength
+            if (abs(mirrored_loads[strength, None] - task.loads).max((2, 3)) < 1e-9).any(1).all():
+                found[axis] = 0.0
     return found
+
+
+def kept_mirrors(task: "Task", joints: Floats, members: Ints) -> Mirrors:
+    """Those of the task's natural mirrors that a truss, in the problem's units, is symmetric about."""
+    kept, points, pairs = {}, task.scaled(joints), set(map(frozenset, members.tolist()))
+    for axis, about in task.natural_mirrors.items():
+        twins, gaps = nearest_joints(mirrored(points, "xyz"[axis], about), points)
+        if gaps.max() < _UNSEEN and set(map(frozenset, twins[members].tolist())) == pairs:
+            kept[axis] = about
+    return kept
 
 
 def symmetrised(task: "Task", points: Floats, members: Ints, mirrors: Mirrors) -> tuple[Floats, Ints, Ints]:

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..model import Design
 from ..model.parts import MAX_FREE_JOINTS
+from ..refine.mirrors import kept_mirrors
 from ..refine.task import Task
 
 WORTHWHILE_SAVING = 0.005  # for each added joint
+_LOPSIDED = 1.01  # with no budget, a symmetric problem's design is lopsided only if that saves this much
 _LOOK_AHEAD = 3
 _STALLED_LEVELS = 6
 MANY_LOADED = 14  # joints; from here random starts are poor
@@ -21,6 +24,13 @@ def levels(task: Task) -> range:
     return range(first, min(task.problem.max_joints or MAX_FREE_JOINTS, first + added) + 1)
 
 
+def handicap(task: Task, design: Design) -> float:
+    """What a design's weight is multiplied by when designs are compared."""
+    if task.problem.max_joints or task.given:
+        return 1.0
+    return 1.0 if kept_mirrors(task, design.joints, design.members) == task.natural_mirrors else _LOPSIDED
+
+
 def preferred(weights: Mapping[int, float]) -> int:
     """The number of joints, of those with a weight, past which more do not save enough each."""
     return min(sorted(weights), key=lambda joints: weights[joints] / (1 - WORTHWHILE_SAVING) ** joints)
@@ -31,5 +41,5 @@ def worth_growing(task: Task, weights: Mapping[int, float]) -> bool:
     if not np.isfinite(lightest):
         return True
     if task.problem.max_joints is None:
-        return last < preferred(weights) + _LOOK_AHEAD
+        return last < preferred(weights) + _LOOK_AHEAD + 2 ** len(task.mirrors) - 1  # mirrors add joints in sets
     return last < min(joints for joints, weight in weights.items() if weight <= lightest * (1 + 1e-6)) + _STALLED_LEVELS

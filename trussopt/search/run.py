@@ -9,13 +9,14 @@ from typing import Literal, Protocol, TypeVar
 
 import numpy as np
 
-from ..mechanics import check
+from ..mechanics.checking import ALLOWED_USE, check
 from ..model import Design, Verdict
 from ..model.arrays import Ints
 from ..model.jobs import cores
 from ..refine.ahead import compile_ahead
 from ..refine.candidate import Candidate
 from ..refine.task import Task
+from .budget import handicap
 
 Effort = Literal["quick", "normal", "thorough"]
 EFFORTS: dict[str, float] = {"quick": 0.15, "normal": 1.0, "thorough": 6.0}  # multiples of the normal work
@@ -37,6 +38,12 @@ class Found:
     design: Design
     verdict: Verdict
     proposer: str
+    handicap: float = 1.0
+
+    @property
+    def merit(self) -> float:
+        """What designs are compared by. Less is better."""
+        return self.verdict.weight * self.handicap
 
 
 class Proposer(Protocol):
@@ -131,8 +138,9 @@ class Run:
             verdict = check(self.task.problem, design)
             if verdict.ok:
                 self.passed += 1
-                found, rival = Found(design, verdict, proposer), self.best.get(design.joint_count)
-                if rival is None or verdict.weight < rival.verdict.weight * (1 - 1e-9):
+                found = Found(design, verdict, proposer, handicap(self.task, design))
+                rival = self.best.get(design.joint_count)
+                if rival is None or found.merit < rival.merit * (1 - 1e-9):
                     self.best[design.joint_count] = found
                 return found
             if self.nearest_miss is None or _shortfall(verdict) < _shortfall(self.nearest_miss.verdict):
@@ -140,5 +148,7 @@ class Run:
         return None
 
 
-def _shortfall(verdict: Verdict) -> tuple[float, int]:
-    return max(max(verdict.uses.values(), default=np.inf), 1.0), len(verdict.faults)
+def _shortfall(verdict: Verdict) -> tuple[bool, int, float]:
+    """A truss that is only overloaded says more about what blocks a design than one that is misshapen."""
+    overused = sum(not use <= ALLOWED_USE for use in verdict.uses.values())
+    return not verdict.uses, len(verdict.faults) - overused, max(verdict.uses.values(), default=0.0)

@@ -7,7 +7,7 @@ from ...model.arrays import Floats, Ints
 from ..candidate import Candidate
 from ..chance import generator
 from ..edits import Sketch
-from ..mirrors import Mirrors, reflections, symmetrised, tie_mirrors
+from ..mirrors import Mirrors, kept_mirrors, reflections, symmetrised, tie_mirrors
 from ..qp import subproblem
 from ..shelf import empty_shelf
 from ..task import Task
@@ -99,7 +99,8 @@ class Annealer:
 
 def refine_free(task: Task, candidate: Candidate, effort: float, stop: Ints) -> list[Design]:
     """A candidate that comes with areas is only polished, if that makes it valid. Any other is annealed first."""
-    annealer = Annealer(task, candidate, 0, task.mirrors, generator(0), stop)
+    kept = {} if task.problem.max_joints else kept_mirrors(task, candidate.joints, candidate.members)
+    annealer = Annealer(task, candidate, 0, kept | task.mirrors, generator(0), stop)
     joints = int(annealer.structure.truss.size[JOINTS])
     if not annealer.structure.truss.size[MEMBERS]:
         return []

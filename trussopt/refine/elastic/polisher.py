@@ -30,6 +30,11 @@ class State:
         """Valid states by weight, and then the others by overload."""
         return self.overload if self.overload > 2 * FEASIBLE else 0.0, self.weight
 
+    @property
+    def cost(self) -> float:
+        """One number to compare topologies by: an overloaded state counts more than double."""
+        return self.weight * (1 + 10 * self.rank[0] + bool(self.rank[0]))
+
 
 class Polisher:
     """Tries things on a structure, and keeps the best state that it passes through."""
