@@ -1,6 +1,7 @@
 """Simulated annealing of a free truss's joints and members. Every trial is sized and judged on all its limits."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,19 @@ from .structure import Structure, overrun, refresh_sections
 
 _PROBATION = 24  # joint moves that a new topology gets to prove itself
 _MISSING_JOINT = 1.01
+
+
+class Budget(NamedTuple):
+    """How many joints an anneal may use."""
+
+    fewest: int  # a truss with fewer is at a disadvantage until the last steps
+    most: int
+    price: float = 1.0  # what each joint multiplies the cost by
+
+
+@kernel
+def _handicap(fewest: int, price: float, joints: int) -> float:
+    return float(_MISSING_JOINT ** max(fewest - joints, 0) * price**joints)
 
 
 @entry
@@ -123,7 +137,7 @@ def anneal(
     sketch: Sketch,
     shelf: Shelf,
     qp: Subproblem,
-    joints: tuple[int, int],
+    budget: Budget,
     steps: int,
     heat: tuple[float, float],
     chance: Ints,
@@ -131,25 +145,23 @@ def anneal(
 ) -> float:
     """Leave the best truss found in `structure`, and return its cost: the weight, raised by any overload.
 
-    `joints` is the number below which a truss is at a disadvantage, and the most allowed. `heat` is the first and
-    the last temperature, as shares of an average member's weight.
+    `heat` is the first and the last temperature, as shares of an average member's weight.
     """
     space, truss, size, values = structure.space, structure.truss, sketch.size, sketch.values
-    fewest = joints[0]
-    current = _cost(structure, sketch, qp, np.inf) * _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
-    current = best = current if size[JOINTS] <= joints[1] else np.inf
+    fewest, most, price = budget
+    current = _cost(structure, sketch, qp, np.inf) * _handicap(fewest, price, size[JOINTS])
+    current = best = current if size[JOINTS] <= most else np.inf
     save(truss, values, shelf, CURRENT)
     save(truss, values, shelf, BEST)
     probation, trial, threshold, focus, polishing = 0, np.inf, np.inf, (0.0, 0.0, 0.0), False
     for step in range(steps):
         if stop[0] and (best < np.inf or step > 1000):
             break
-        if (
-            not polishing and step > 0.85 * steps
-        ):  # the last steps go to the best truss seen, which may shed idle joints
+        # The last steps go to the best truss seen, which may shed idle joints.
+        if not polishing and step > 0.85 * steps:
             restore(truss, values, shelf, BEST)
             save(truss, values, shelf, CURRENT)
-            best = best / _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
+            best /= _handicap(fewest, 1.0, size[JOINTS])
             current, probation, polishing, fewest = best, 0, True, 0
         restore(truss, values, shelf, START if probation else CURRENT)
         find_images(sketch)
@@ -169,11 +181,11 @@ def anneal(
                 if moved and uniform(chance) < 0.75:
                     break
         if not moved and not probation:
-            focus = rework(space, truss, sketch, joints[1], chance)
+            focus = rework(space, truss, sketch, size[JOINTS] if price > 1.0 and uniform(chance) < 0.65 else most, 0.15 if price == 1.0 else 0.4, chance)
             ceiling *= 1.0 + 3.0 * share * uniform(chance) ** 2
-        handicap = _MISSING_JOINT ** max(fewest - size[JOINTS], 0)
-        cost = _cost(structure, sketch, qp, ceiling / handicap) * handicap if size[JOINTS] <= joints[1] else np.inf
-        if cost < threshold or joints[1] < size[JOINTS] < shelf.sizes[CURRENT, JOINTS]:
+        handicap = _handicap(fewest, price, size[JOINTS])
+        cost = _cost(structure, sketch, qp, ceiling / handicap) * handicap if size[JOINTS] <= most else np.inf
+        if cost < threshold or most < size[JOINTS] < shelf.sizes[CURRENT, JOINTS]:
             current, probation = cost, 0
             save(truss, values, shelf, CURRENT)
             if cost < best:

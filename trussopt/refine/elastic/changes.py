@@ -104,8 +104,11 @@ def _remove_joint(space: Space, sketch: Sketch, joint: int, chance: Ints) -> Non
 
 
 @kernel
-def rework(space: Space, truss: Truss, sketch: Sketch, joints: int, chance: Ints) -> Vector:
-    """Change the topology, keeping it about as redundant as it was. Returns where."""
+def rework(space: Space, truss: Truss, sketch: Sketch, joints: int, shedding: float, chance: Ints) -> Vector:
+    """Change the topology, keeping it about as redundant as it was. Returns where.
+
+    Joints are added up to `joints`. One that is removed is put back elsewhere, but for a share `shedding` of the time.
+    """
     size, points, ends = sketch.size, sketch.points, sketch.ends
     locate(space, truss)
     redundant, kind, new, avoid = size[MEMBERS] - size[FREEDOMS], uniform(chance), -1, -1
@@ -117,7 +120,7 @@ def rework(space: Space, truss: Truss, sketch: Sketch, joints: int, chance: Ints
         joint = size[LOADED] + below(chance, size[JOINTS] - size[LOADED])
         focus = row(points, joint)
         _remove_joint(space, sketch, joint, chance)
-        kind = kind if uniform(chance) < 0.15 else 0.8 + 0.2 * uniform(chance)
+        kind = 0.5 if uniform(chance) < shedding else 0.8 + 0.2 * uniform(chance)
     if size[MEMBERS] and not 0.45 < kind < 0.8:
         m = below(chance, size[MEMBERS])
         a, b, value, span = ends[m, 0], ends[m, 1], sketch.values[m], between(points, ends[m, 0], ends[m, 1])

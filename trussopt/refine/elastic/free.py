@@ -12,7 +12,7 @@ from ..qp import subproblem
 from ..shelf import empty_shelf
 from ..task import Task
 from ..truss import JOINTS, MEMBERS
-from .anneal import anneal, arrange, stabilise
+from .anneal import Budget, anneal, arrange, stabilise
 from .building import design_of, free_structure, give_areas
 from .polisher import Polisher, State
 from .stiffness import AREA, CHOICE
@@ -48,19 +48,10 @@ class Annealer:
             chance,
         )
 
-    def anneal(self, fewest: int, most: int, steps: float, heat: float) -> float:
-        shelf, qp = empty_shelf(self.structure.truss), subproblem(0, 0)
-        return anneal(
-            self.structure,
-            self.sketch,
-            shelf,
-            qp,
-            (fewest, most),
-            round(steps),
-            (heat, min(heat, _COLD)),
-            self.chance,
-            self.stop,
-        )
+    def anneal(self, fewest: int, most: int, steps: float, heat: float, price: float = 1.0) -> float:
+        shelf, qp, budget = empty_shelf(self.structure.truss), subproblem(0, 0), Budget(fewest, most, price)
+        heats = heat, min(heat, _COLD)
+        return anneal(self.structure, self.sketch, shelf, qp, budget, round(steps), heats, self.chance, self.stop)
 
     def polish(self, thoroughness: float) -> State:
         """Leave the local optimum in the structure."""
