@@ -10,7 +10,6 @@ from ..compiler.jit import compile_listeners
 from ..model import Problem, ProblemError, Result, as_problem
 from ..model.errors import suggestion
 from ..refine.task import Task
-from ..search.budget import preferred
 from ..search.loop import run_proposers
 from ..search.run import EFFORTS, Effort, Progress, Run
 from .explaining import explain_failure, notes_on_design, notes_on_task
@@ -34,10 +33,8 @@ def optimize(
     Ctrl-C cuts a run short, and the best checked design so far is then returned.
     """
     results = _designs(as_problem(problem), seed, effort, time_limit, proposers, rules, progress)
-    best = results[max(results)][1]
-    if best.problem.max_joints is None:
-        best = results[preferred({joints: merit for joints, (merit, _) in results.items()})][1]
-    others = tuple(result for _, result in results.values() if result is not best)
+    best = min(results, key=lambda scored: scored[0])[1]
+    others = tuple(result for _, result in results if result is not best)
     return dataclasses.replace(best, alternatives=others) if others else best
 
 
@@ -56,7 +53,7 @@ def tradeoff(
     With no valid design, the one result says why.
     """
     results = _designs(as_problem(problem), seed, effort, time_limit, proposers, rules, progress)
-    return [result for _, result in results.values()]
+    return [result for _, result in results]
 
 
 def _designs(
@@ -67,8 +64,8 @@ def _designs(
     proposers: Iterable[str] | None,
     rules: object,
     progress: Callable[[Progress], None] | None,
-) -> dict[int, tuple[float, Result]]:
-    """By number of joints: each result, and the merit that it is compared by."""
+) -> list[tuple[float, Result]]:
+    """Each result, fewest joints first, after its score."""
     require_options(seed, effort, time_limit, progress)
     run = Run(int(seed), EFFORTS[effort], time_limit, progress)
     compile_listeners.append(run.announce_compiling)
@@ -76,7 +73,7 @@ def _designs(
         run.task = task = Task(problem)
         chosen = choose_proposers(task, proposers, rules)
         if obstacle := proven_obstacle(task):
-            return {0: (0.0, Result(problem, "infeasible", reason=obstacle))}
+            return [(0.0, Result(problem, "infeasible", reason=obstacle))]
         run.notes += notes_on_task(task)
         run_proposers(run, chosen)
     except KeyboardInterrupt:
@@ -89,13 +86,15 @@ def _designs(
 
     if not run.best:
         status, reason = explain_failure(run, cut_short)
-        return {0: (0.0, Result(problem, status, reason=reason, notes=(*run.notes, *notes_on_design(task, None))))}
+        return [(0.0, Result(problem, status, reason=reason, notes=(*run.notes, *notes_on_design(task, None))))]
     run.notes += ["the run was cut short, so a lighter design may have been missed"] * cut_short
-    results, least = {}, math.inf
-    for joints, found in sorted(run.best.items()):
+    results, least = [], math.inf
+    for _, found in sorted(run.best.items()):
         if found.merit < least * (1 - 1e-7):
             notes, least = (*run.notes, *notes_on_design(task, found.design)), found.merit
-            results[joints] = least, Result(problem, "ok", found.design, found.verdict, found.proposer, notes=notes)
+            results.append(
+                (run.score(found), Result(problem, "ok", found.design, found.verdict, found.proposer, notes=notes))
+            )
     return results
 
 

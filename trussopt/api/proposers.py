@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 
+from ..layouts.proposer import Opening
 from ..model import ProblemError
 from ..model.errors import suggestion
 from ..refine.candidate import Candidate
@@ -59,11 +60,13 @@ def choose_proposers(task: Task, names: Iterable[str] | None, rules: object) -> 
         raise ProblemError('proposers: a rule set was given, so "rules" must be among them')
     alone = len(set(wanted)) == 1
     proposers: list[Proposer] = [rules_proposer.Proposer(alone, rule_set)] if "rules" in wanted else []
+    proposers += [Opening(alone)] if "layout" in wanted and not task.given else []
     proposers += [
         import_module(f"trussopt.{package}.proposer").Proposer(alone=alone)
         for name, package in _PACKAGES.items()
         if name in wanted and name != "rules"
     ]
+    proposers += [search_proposer.Closing(alone)] if "search" in wanted else []
     reasons = [proposer.unsuited(task) for proposer in proposers]
     if all(reasons):
         raise ProblemError(f"proposers: {'; '.join(filter(None, reasons)) or 'name at least one'}")

@@ -129,5 +129,5 @@ def climb(run: Run, above: int) -> Iterator[list[Candidate]]:
         yield [shaped.candidate for shaped in fresh[: 1 if run.stopped and run.best else None]]
         run.report("layout", (joints / rungs[-1]) ** 2)
         stalled = 0 if _saves(task, front, before, below, joints) else stalled + (1.0 if front.upto(joints) else 0.4)
-        if run.stopped or stalled >= (method.patience if budget else 2):
+        if run.stopped or stalled >= (method.patience if budget else 1 + method.trims):
             return

@@ -15,7 +15,6 @@ from ..search.run import Run
 from .tidying import Web
 
 _ANNEALING_STEPS = 4000
-_STOUT = 0.01  # the least area while annealing, over the largest. It keeps hair-thin braces from seeming free
 _SLIVER = 0.25  # a triangle with two angles that add up to less than this is flattened
 
 
@@ -95,15 +94,9 @@ def _shape_elastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int,
         if (excess := int(annealer.structure.truss.size[JOINTS]) - joints) <= 0:
             break
         target = len(web.joints) - excess
-    true = annealer.structure
-    if not task.problem.sections.discrete:
-        annealer.structure = true._replace(demands=true.demands._replace(least_share=_STOUT))
-    cost = annealer.anneal(0, joints, _ANNEALING_STEPS * min(run.effort, 1.0) ** 0.5, 0.03)
-    annealer.structure = true
+    cost = annealer.anneal(0, joints, _ANNEALING_STEPS * min(run.effort, 1.0) ** 0.5, 0.03, stout=True)
     if cost < np.inf and (state := annealer.polish(0.0)).weight < 100 * cost and (design := annealer.design()):
-        weight = state.weight * (1 + 10 * state.rank[0] + bool(state.rank[0]))
-        parts = design.joints, design.members, design.areas
-        yield Shaped(weight, Candidate(*parts), Web.of(task, *parts))
+        yield Shaped(state.cost, Candidate.of(design), Web.of(task, design.joints, design.members, design.areas))
 
 
 # Rungs are at round numbers, because budgets are.

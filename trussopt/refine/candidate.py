@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..model import Design
 from ..model.arrays import Floats, Ints
 
 
@@ -15,3 +16,7 @@ class Candidate:
     joints: Floats  # (joints, dim)
     members: Ints  # (members, 2), the most useful first
     areas: Floats | None = None  # (members,), if the proposer has a guess
+
+    @classmethod
+    def of(cls, design: Design) -> "Candidate":
+        return cls(design.joints, design.members, design.areas)

@@ -10,6 +10,7 @@ from ..refine.mirrors import kept_mirrors
 from ..refine.task import Task
 
 WORTHWHILE_SAVING = 0.005  # for each added joint
+JOINT_PRICE = 1 / (1 - WORTHWHILE_SAVING)
 _LOPSIDED = 1.01  # with no budget, a symmetric problem's design is lopsided only if that saves this much
 _LOOK_AHEAD = 3
 _STALLED_LEVELS = 6
@@ -20,8 +21,13 @@ def levels(task: Task) -> range:
     """From the fewest joints that could work up to the budget."""
     first = max(len(task.fixed), 2)
     # Further joints are the layout proposer's work. It overtakes the general engine's walkers sooner.
-    added = 20 if task.is_plastic else 14 if first < MANY_LOADED else 4
+    added = 20 if task.is_plastic else 4 if first >= MANY_LOADED else 14 if task.problem.max_joints else 10
     return range(first, min(task.problem.max_joints or MAX_FREE_JOINTS, first + added) + 1)
+
+
+def roams(task: Task) -> bool:
+    """Whether the general engine may use more joints than the search's levels give it, or chooses how many."""
+    return not task.given and not task.is_plastic and (task.problem.max_joints or np.inf) >= levels(task).stop
 
 
 def handicap(task: Task, design: Design) -> float:
@@ -33,7 +39,7 @@ def handicap(task: Task, design: Design) -> float:
 
 def preferred(weights: Mapping[int, float]) -> int:
     """The number of joints, of those with a weight, past which more do not save enough each."""
-    return min(sorted(weights), key=lambda joints: weights[joints] / (1 - WORTHWHILE_SAVING) ** joints)
+    return min(sorted(weights), key=lambda joints: weights[joints] * JOINT_PRICE**joints)
 
 
 def worth_growing(task: Task, weights: Mapping[int, float]) -> bool:

@@ -1,14 +1,16 @@
 """The one loop: candidates are refined, checked, and kept if they are the lightest with their number of joints."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ..model import Design
 from ..refine.candidate import Candidate
 from ..refine.plastic import solver as plastic
+from .budget import levels, roams
 from .run import Proposer, Run
 
 
-def refine(run: Run, candidate: Candidate) -> list[Design]:
+def refine(run: Run, candidate: Candidate, last: bool = False) -> list[Design]:
     """A candidate's local optimum, and any alternatives to fall back on. None of them is checked yet.
 
     For a given truss, the candidate is a start in its numbering.
@@ -20,11 +22,13 @@ def refine(run: Run, candidate: Candidate) -> list[Design]:
         return list(plastic.refine_free(task, candidate))
     from ..refine.elastic import free, given
 
-    return (
-        [given.refine_given(task, candidate, run.stop)]
-        if task.given
-        else free.refine_free(task, candidate, run.effort, run.stop)
+    if task.given:
+        return [given.refine_given(task, candidate, run.stop)]
+    # Within the search's levels, each design may be the answer to some budget. Elsewhere only the last gets every care.
+    careful = last or (
+        task.problem.max_joints is not None and len(candidate.joints) < levels(task).stop + len(task.grounded)
     )
+    return free.refine_free(task, candidate, run.effort, careful, run.stop)
 
 
 def run_proposers(run: Run, proposers: Sequence[Proposer]) -> None:
@@ -34,7 +38,12 @@ def run_proposers(run: Run, proposers: Sequence[Proposer]) -> None:
         run.report(proposer.name, 0.0)
         for batch in proposer.propose(run):
             run.refinements += len(batch)
-            for designs in run.map(lambda candidate: refine(run, candidate), batch):
+            for designs in run.map(partial(refine, run), batch):
                 run.offer(designs, proposer.name)
             if run.stopped and run.best:
                 return
+    if roams(run.task) and not run.stopped:
+        leaders = run.leaders[:2]
+        polished = run.map(lambda found: refine(run, Candidate.of(found.design), last=True), leaders, long=True)
+        for found, designs in zip(leaders, polished, strict=True):
+            run.offer(designs, found.proposer)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from ..refine.candidate import Candidate
 from ..refine.task import Task
+from .budget import roams
 from .given import solve_given
 from .growth import grow
+from .roaming import roam
 from .run import Run
 from .walkers import elastic_walker, plastic_walker
 
@@ -24,3 +26,13 @@ class Proposer:
             return grow(run, plastic_walker if run.task.is_plastic else elastic_walker)
         solve_given(run)
         return iter(())
+
+
+class Closing(Proposer):
+    """Its last part. It runs after all the others, on the best of their designs."""
+
+    def unsuited(self, task: Task) -> str | None:
+        return None if roams(task) else "the search's levels cover the budget"
+
+    def propose(self, run: Run) -> Iterator[list[Candidate]]:
+        return roam(run)

@@ -16,7 +16,7 @@ from ..model.jobs import cores
 from ..refine.ahead import compile_ahead
 from ..refine.candidate import Candidate
 from ..refine.task import Task
-from .budget import handicap
+from .budget import JOINT_PRICE, handicap
 
 Effort = Literal["quick", "normal", "thorough"]
 EFFORTS: dict[str, float] = {"quick": 0.15, "normal": 1.0, "thorough": 6.0}  # multiples of the normal work
@@ -89,6 +89,14 @@ class Run:
     @property
     def lightest(self) -> Found | None:
         return min(self.best.values(), key=lambda found: found.verdict.weight, default=None)
+
+    def score(self, found: Found) -> float:
+        """Its merit and, with no budget, the price of its joints."""
+        return found.merit * (1.0 if self.task.problem.max_joints else JOINT_PRICE**found.design.joint_count)
+
+    @property
+    def leaders(self) -> list[Found]:
+        return sorted(self.best.values(), key=lambda found: (self.score(found), found.design.joint_count))
 
     def report(self, stage: str, done: float) -> None:
         self._stage = stage

@@ -17,6 +17,7 @@ _PATIENT_JOINTS = 7
 _ANNEALING_STEPS = 18_000
 _HEATS = 0.2, 0.5, 1.2  # first temperatures, as shares of an average member's weight
 _FRESH_HEAT = 1.5
+_HASTE = 0.2  # of the steps. With no budget, the levels only supply starts to roam from
 
 
 def _share(run: Run, joints: int) -> float:
@@ -24,7 +25,7 @@ def _share(run: Run, joints: int) -> float:
     return float(min(run.effort, run.effort**0.5) * min(1.0, _FULL_EFFORT_JOINTS / joints) ** 2)
 
 
-def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None, share: float) -> Walked | None:
+def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None) -> Walked | None:
     task = run.task
     points, members = task.arranged(parent) if parent else (task.scaled(task.fixed), np.zeros((0, 2), int))
     bench = free_bench(task, max(joints, len(points)) + 1, len(members))
@@ -32,14 +33,14 @@ def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None,
     place(bench, points, members)
     # Supports that joints slide on, and obstacles, give many more families of truss to find.
     plain = not len(task.space.obstacles) and not np.ptp(task.space.sites[:, :2], axis=1).any()
-    steps = _STEPS * share * _share(run, joints) * (1.0 if plain else 1.5)
+    steps = _STEPS * _share(run, joints) * (1.0 if plain else 1.5)
     steps *= min(1.0, (joints - len(task.fixed)) / 6) ** (1 if plain else 0.5)
-    chance = generator(run.seed, joints, number, int(share < 1))
+    chance = generator(run.seed, joints, number)
     weight = walk(bench, shelf, joints, max(round(0.35 * steps), 3), round(0.65 * steps), chance, run.stop)
     if not weight < np.inf:
         # In a narrow region, random joints rarely see each other. The annealer can work its way in from outside.
         stuck = not run.best and joints >= len(task.fixed) + _PATIENT_JOINTS and number % 2
-        return elastic_walker(run, joints, number, None, share) if stuck else None
+        return elastic_walker(run, joints, number, None) if stuck else None
     ends = shelf.ends[BEST, : shelf.sizes[BEST, 1]]
     return weight, Candidate(task.unscaled(shelf.points[BEST, : shelf.sizes[BEST, 0]]), ends[ends[:, 0] >= 0])
 
@@ -61,28 +62,26 @@ def _random_start(run: Run, joints: int, random: np.random.Generator) -> Candida
     return Candidate(task.unscaled(points), np.zeros((0, 2), int))
 
 
-def elastic_walker(run: Run, joints: int, number: int, parent: Candidate | None, share: float) -> Walked | None:
+def elastic_walker(run: Run, joints: int, number: int, parent: Candidate | None) -> Walked | None:
     """Half of the walkers keep to any symmetry that the problem happens to have, which halves what they search."""
     from ..refine.elastic.free import Annealer
 
-    task, random = run.task, np.random.default_rng([run.seed, joints, number, int(share < 1)])
+    task, random = run.task, np.random.default_rng([run.seed, joints, number])
     mirrors = (task.natural_mirrors if number % 8 in (1, 2, 3, 4) else {}) | task.mirrors
-    steps = _ANNEALING_STEPS * share * _share(run, joints) * min(1.0, max(joints - len(task.fixed) - 1, 0.3) / 4)
-    steps /= max((len(task.loads) + 1) / 4, 1.0)
+    steps = _ANNEALING_STEPS * _share(run, joints) * min(1.0, max(joints - len(task.fixed) - 1, 0.3) / 4)
+    steps *= (1.0 if task.problem.max_joints or task.is_plastic else _HASTE) / max((len(task.loads) + 1) / 4, 1.0)
     # Continuous sizes leave narrow valleys that only polishing follows, so short anneals in turn do better there.
     cycles = 1 if task.problem.sections.discrete else max(round(steps / (300 * joints)), 1)
     best: Walked | None = None
     for cycle in range(cycles):
         start = parent or _random_start(run, joints, random)
-        annealer = Annealer(
-            task, start, joints, mirrors, generator(run.seed, joints, number, cycle, int(share < 1)), run.stop
-        )
+        annealer = Annealer(task, start, joints, mirrors, generator(run.seed, joints, number, cycle), run.stop)
         heat = _HEATS[(number + cycle) % len(_HEATS)] if parent else _FRESH_HEAT
         if annealer.anneal(joints, joints, steps / cycles, heat * min(1.0, 10 / joints)) < np.inf:
             state, design = annealer.polish(0.0), annealer.design()
             weight = state.cost * handicap(task, design) if design else np.inf
             if design and weight < (best[0] if best else np.inf):
-                best = weight, Candidate(design.joints, design.members, design.areas)
+                best = weight, Candidate.of(design)
         if run.stop[0]:
             break
     return best

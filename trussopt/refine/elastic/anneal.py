@@ -181,7 +181,14 @@ def anneal(
                 if moved and uniform(chance) < 0.75:
                     break
         if not moved and not probation:
-            focus = rework(space, truss, sketch, size[JOINTS] if price > 1.0 and uniform(chance) < 0.65 else most, 0.15 if price == 1.0 else 0.4, chance)
+            focus = rework(
+                space,
+                truss,
+                sketch,
+                size[JOINTS] if price > 1.0 and uniform(chance) < 0.65 else most,
+                0.15 if price == 1.0 else 0.4,
+                chance,
+            )
             ceiling *= 1.0 + 3.0 * share * uniform(chance) ** 2
         handicap = _handicap(fewest, price, size[JOINTS])
         cost = _cost(structure, sketch, qp, ceiling / handicap) * handicap if size[JOINTS] <= most else np.inf

@@ -18,6 +18,7 @@ from .polisher import Polisher, State
 from .stiffness import AREA, CHOICE
 
 _COLD = 0.004
+_STOUT = 0.01  # a least area, over the largest
 
 
 class Annealer:
@@ -48,10 +49,16 @@ class Annealer:
             chance,
         )
 
-    def anneal(self, fewest: int, most: int, steps: float, heat: float, price: float = 1.0) -> float:
-        shelf, qp, budget = empty_shelf(self.structure.truss), subproblem(0, 0), Budget(fewest, most, price)
+    def anneal(
+        self, fewest: int, most: int, steps: float, heat: float, price: float = 1.0, stout: bool = False
+    ) -> float:
+        """With `stout`, hair-thin braces do not seem free. In a large truss they would otherwise multiply."""
+        structure, demands = self.structure, self.structure.demands
+        if stout and not len(demands.catalogue):
+            structure = structure._replace(demands=demands._replace(least_share=_STOUT))
+        shelf, qp, budget = empty_shelf(structure.truss), subproblem(0, 0), Budget(fewest, most, price)
         heats = heat, min(heat, _COLD)
-        return anneal(self.structure, self.sketch, shelf, qp, budget, round(steps), heats, self.chance, self.stop)
+        return anneal(structure, self.sketch, shelf, qp, budget, round(steps), heats, self.chance, self.stop)
 
     def polish(self, thoroughness: float) -> State:
         """Leave the local optimum in the structure."""
@@ -88,16 +95,16 @@ class Annealer:
         return design_of(self.task, self.structure) if self.structure.truss.size[MEMBERS] else None
 
 
-def refine_free(task: Task, candidate: Candidate, effort: float, stop: Ints) -> list[Design]:
+def refine_free(task: Task, candidate: Candidate, effort: float, careful: bool, stop: Ints) -> list[Design]:
     """A candidate that comes with areas is only polished, if that makes it valid. Any other is annealed first."""
     kept = {} if task.problem.max_joints else kept_mirrors(task, candidate.joints, candidate.members)
     annealer = Annealer(task, candidate, 0, kept | task.mirrors, generator(0), stop)
-    joints = int(annealer.structure.truss.size[JOINTS])
+    joints, thoroughness = int(annealer.structure.truss.size[JOINTS]), min(effort, 1.0) * careful
     if not annealer.structure.truss.size[MEMBERS]:
         return []
-    if candidate.areas is None or annealer.polish(min(effort, 1.0)).rank[0]:
+    if candidate.areas is None or annealer.polish(thoroughness).rank[0]:
         annealer.anneal(0, min(joints, task.problem.max_joints or joints), effort * min(25 * joints**2, 1e5), 0.03)
-        if annealer.polish(min(effort, 1.0)).weight == np.inf:
+        if annealer.polish(thoroughness).weight == np.inf:
             return []
     design = annealer.design()
     return [] if design is None else [design]

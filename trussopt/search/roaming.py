@@ -1,0 +1,53 @@
+"""The search's last part under the general engine: long anneals of the best designs, which add and drop joints freely.
+
+Among many joints that is far quicker than searching each count in turn. With no budget, each joint has a price.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ..model.parts import MAX_FREE_JOINTS
+from ..refine.candidate import Candidate
+from ..refine.chance import generator
+from .budget import JOINT_PRICE
+from .run import Run
+
+_ROUNDS = 4
+_PROGRESS = 0.003  # the saving that earns another round
+_SMALL = 16  # joints; a round is then so cheap that one without progress is forgiven
+_LEAST_PRICE = 1.0002  # under a budget, so that a joint that saves nothing goes
+# Each walker's parent by rank, its first temperature, and whether it keeps to the problem's natural symmetry.
+_WALKERS = (0, 0.1, True), (0, 0.7, True), (1, 0.3, True), (0, 0.25, False)
+
+
+def _walk(run: Run, parents: list[Candidate], turn: int, number: int) -> Candidate | None:
+    from ..refine.elastic.free import Annealer
+
+    task, budget, (rank, heat, symmetric) = run.task, run.task.problem.max_joints, _WALKERS[number]
+    parent = parents[min(rank * (1 + turn % 2), len(parents) - 1)]
+    joints = len(parent.joints)
+    most, mirrors = min(budget or MAX_FREE_JOINTS, joints + joints // 2 + 4), task.natural_mirrors if symmetric else {}
+    steps = np.clip(700 * joints, 12_000, 1e6 / joints) * min(run.effort, run.effort**0.5)
+    annealer = Annealer(task, parent, most, mirrors | task.mirrors, generator(run.seed, turn, number), run.stop)
+    cost = annealer.anneal(
+        0, most, steps, heat * min(1.0, 25 / joints), _LEAST_PRICE if budget else JOINT_PRICE, stout=True
+    )
+    return (
+        Candidate.of(design)
+        if cost < np.inf and annealer.polish(0.0).cost < np.inf and (design := annealer.design())
+        else None
+    )
+
+
+def roam(run: Run) -> Iterator[list[Candidate]]:
+    rounds, forgiven = round(_ROUNDS * run.effort**0.5), 0
+    for turn in range(rounds if run.best else 0):
+        leaders = run.leaders
+        parents = [Candidate.of(found.design) for found in leaders[:3]]
+        yield list(filter(None, run.map(partial(_walk, run, parents, turn), range(len(_WALKERS)))))
+        run.report("search", (turn + 1) / rounds)
+        forgiven += run.score(run.leaders[0]) > run.score(leaders[0]) * (1 - _PROGRESS)
+        if run.stopped or forgiven > (leaders[0].design.joint_count <= _SMALL) + (run.effort > 1):
+            return
