@@ -10,7 +10,7 @@ from ..mechanics.placement import listed
 from ..model import ProblemError
 from ..model.arrays import Floats
 from ..model.consistency import shown
-from ..model.geometry import allowed_area, box_around, inside
+from ..model.geometry import allowed_area, box_around, corners_of, inside
 from ..model.parts import MAX_FREE_JOINTS
 from ..refine.given import shift_joints
 from ..refine.space import HELD, SEGMENT
@@ -62,12 +62,8 @@ def _stranded_load(task: Task) -> str | None:
     import shapely
 
     area = allowed_area(problem.region, box_around(problem.region, problem.given_points, task.length))
-    supports = [
-        shapely.MultiPoint(
-            support.along or list(product(*zip(*(support.within or [support.at or ()]), strict=True)))
-        ).convex_hull
-        for support in problem.supports
-    ]
+    outlines = (support.along or corners_of(support.within or [support.at]) for support in problem.supports)
+    supports = [shapely.MultiPoint(outline).convex_hull for outline in outlines]
     for part in shapely.get_parts(area.buffer(problem.tolerance)):
         loaded = task.fixed[shapely.intersects_xy(part, task.fixed) & task.loads.any((0, 2))]
         if len(loaded) and problem.limits.stable and not shapely.dwithin(part, supports, problem.tolerance).any():

@@ -1,6 +1,6 @@
 """Trusses with more and more joints. Nothing on one rung depends on the budget, so a larger one is never heavier."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -64,7 +64,7 @@ def _leaders(run: Run, joints: int) -> list[Web]:
     return [Web.of(run.task, design.joints, design.members[kept], design.areas[kept])]
 
 
-def _tried(run: Run, method: Method, jobs: list[tuple[int, Web, bool, tuple[int, ...]]]) -> Iterator[Shaped]:
+def _tried(run: Run, method: Method, jobs: Sequence[tuple[int, Web, bool, tuple[int, ...]]]) -> Iterator[Shaped]:
     trails: list[list[Shaped]] = run.map(lambda job: list(method.shape(run, *job)), jobs)
     return chain(*trails)
 
@@ -93,8 +93,9 @@ def _work_on(run: Run, method: Method, front: _Front, joints: int, seeds: list[W
 def open_with_lattices(run: Run) -> Iterator[list[Candidate]]:
     """Ever larger ones, while they save weight. Whatever is offered with some joints is offered at every budget."""
     budget, front, below, stalled = run.task.problem.max_joints or MAX_FREE_JOINTS, _Front(), 0, 0
+    patience = 2 if run.task.problem.max_joints else 1
     for joints, webs in lattices(run.task):
-        if joints - _MOST_SHED > budget or joints > MAX_FREE_JOINTS or stalled == 2 or run.stopped:
+        if joints - _MOST_SHED > budget or joints > MAX_FREE_JOINTS or stalled == patience or run.stopped:
             return
         # An odd seed keeps to the problem's own symmetry. A lone start is also tried without.
         jobs = [(joints, web, False, (run.seed, joints, k, 1)) for k, web in enumerate(webs)]

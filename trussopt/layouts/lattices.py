@@ -11,10 +11,10 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError, Voronoi
 
 from ..model.arrays import Floats
-from ..model.geometry import inside
+from ..model.geometry import corners_of, inside
 from ..refine.task import Task
 from .ground import distinct_from
-from .tidying import Web, box_corners
+from .tidying import Web
 
 _FLAT = 0.35  # a deck's or a footing's rise over its length, at most
 _DEPTH = 1 / 7  # of the deck's length, where the region allows
@@ -107,7 +107,7 @@ def _mast_ends(task: Task) -> tuple[Floats, Floats] | None:
         return None
     feet: list[tuple[float, ...]] = []
     for support in task.problem.supports:
-        feet += box_corners(support.within) if support.within else support.along or [support.at or ()]
+        feet += corners_of(support.within) if support.within else support.along or [support.at or ()]
     footing = task.unscaled(task.scaled(np.array(feet)).clip(*task.space.box[:2]))
     axes, places = _principal(footing)
     heights, width = (task.fixed - footing.mean(0)) @ axes[-1], 2 * np.linalg.norm(places, axis=1).max()

@@ -26,6 +26,8 @@ class Proposer:
         early, reach = len(task.fixed) + _PATIENCE, levels(task).stop - 1
         stuck = (budget or early) >= early and min(run.best, default=early + 1) > early
         from_the_start = self.alone or stuck or len(task.fixed) >= MANY_LOADED
+        if not budget and not self.alone and any(found.proposer == self.name for found in run.leaders[:1]):
+            return  # a lattice leads, and the search's closing anneals make more of it than the grids would
         if from_the_start or (budget > reach if budget else reach in run.best):
             from .ladder import climb
 

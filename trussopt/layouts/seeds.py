@@ -9,7 +9,7 @@ from ..search.run import Run
 from .adding import blas_threads, solve
 from .ground import Ground, ground_of, square_divisions
 from .idealised import governing
-from .tidying import Web, corners_of
+from .tidying import Web, turning_points
 
 _TOLERANCE = 3e-4
 _THINNEST = 0.01  # of the largest area, or of what ten typical loads need: thinner members are left out
@@ -21,7 +21,7 @@ def _ground(run: Run, box: Floats, joints: float, joint_cost: float) -> Ground:
     task, problem = run.task, run.task.problem
     combinations = governing(task.loads[problem.loading.strength], 3)
     divisions = square_divisions(box, joints / len(combinations) ** 0.5)
-    extra = np.vstack([task.fixed, corners_of(problem)])
+    extra = np.vstack([task.fixed, turning_points(problem)])
     if problem.dim == 2 and (problem.region.polygon or problem.region.keep_out):
         import shapely
 

@@ -1,16 +1,15 @@
 """From the tangle of a grid optimum to a truss with few joints, by geometry alone."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from ..model import Problem
 from ..model.arrays import Floats, Ints
-from ..model.geometry import holds, inside, nearest_joints, nearest_on_segment
+from ..model.geometry import corners_of, holds, inside, nearest_joints, nearest_on_segment
 from ..refine.candidate import Candidate
 from ..refine.task import Task
 from .ground import distinct_from
@@ -58,7 +57,7 @@ class Web:
     def ranks(self) -> Ints:
         """How firmly each joint is tied to its place."""
         problem, ranks = self.task.problem, np.full(len(self.joints), _FREE)
-        if len(corners := corners_of(problem)):
+        if len(corners := turning_points(problem)):
             ranks[nearest_joints(self.joints, corners)[1] <= problem.tolerance] = _AT_CORNER
         for support in problem.supports:
             held = holds(support, self.joints, problem.tolerance)
@@ -230,12 +229,7 @@ class Web:
         return self._from(np.array(joints), beside)
 
 
-def box_corners(box: Sequence[Sequence[float]]) -> list[tuple[float, ...]]:
-    return list(product(*zip(*box, strict=True)))
-
-
-def corners_of(problem: Problem) -> Floats:
+def turning_points(problem: Problem) -> Floats:
     """The corners of the region's polygon and keep-out zones, where load paths turn."""
-    zones = [box_corners(zone) if len(zone) == 2 else zone for zone in problem.region.keep_out]
-    corners = [corner for zone in (problem.region.polygon or (), *zones) for corner in zone]
-    return np.array(corners).reshape(-1, problem.dim)
+    outlines = problem.region.polygon or (), *problem.region.keep_out
+    return np.array([corner for outline in outlines for corner in corners_of(outline)]).reshape(-1, problem.dim)

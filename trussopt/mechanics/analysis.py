@@ -40,7 +40,7 @@ class Frame:
         self.lengths: Floats = np.sqrt(np.vecdot(spans, spans))
         self.directions: Floats = spans / self.lengths[:, None]
         self._free: Flags = np.vecdot(motions, motions) > 0
-        self.freedoms = np.count_nonzero(self._free)
+        self.freedoms = int(np.count_nonzero(self._free))
         numbers = np.full(self._free.shape, self.freedoms)
         numbers[self._free] = np.arange(self.freedoms)
         self._rows = numbers[members].reshape(len(members), 2 * joints.shape[1])
@@ -96,7 +96,7 @@ class Frame:
                 unbalanced = target - matrix @ forces
                 if (abs(unbalanced) <= 1e-13 * abs(forces).max(0)).all():
                     break
-        carried = np.vecdot(unbalanced, unbalanced, axis=0) <= 1e-14 * np.vecdot(target, target, axis=0)
+        carried = np.vecdot(unbalanced.T, unbalanced.T) <= 1e-14 * np.vecdot(target.T, target.T)
         return (forces.T.copy(), self._on_joints(shifts)) if carried.all() else None
 
     def buckling_ratio(self, springs: Floats, forces: Floats) -> float:

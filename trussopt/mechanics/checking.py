@@ -33,7 +33,7 @@ def check(problem: Problem | Mapping[str, Any], design: Design | Result | Mappin
 
     faults = [*placement_faults(problem, truss, sizes), *_shared_loads(problem, truss.joints, carriers)]
     frame, supported = frame_of(problem, truss.joints, truss.members, carriers)
-    if not problem.limits.stable and (bare := set(np.flatnonzero(~supported)) - set(truss.members.flat)):
+    if not problem.limits.stable and (bare := set(np.flatnonzero(~supported).tolist()) - set(truss.members.flat)):
         faults.append(f"there is no member at {listed('joint', sorted(bare))}")
     loads = loading.on_joints(carriers, len(truss.joints))
     if problem.own_weight:

@@ -2,6 +2,7 @@
 
 import threading
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,11 @@ def mirrored(points: Floats, axis: str, about: float) -> Floats:
     image = points.copy()
     image[..., "xyz".index(axis)] = 2 * about - image[..., "xyz".index(axis)]
     return image
+
+
+def corners_of(outline: Any) -> list[tuple[float, ...]]:
+    """A polygon's corners, or all those of a box that is given by two."""
+    return list(product(*zip(*outline, strict=True)) if len(outline) == 2 else outline)
 
 
 def plane_shape(outline: Any) -> Any:

@@ -63,7 +63,7 @@ def _coordinate_bounds(
 ) -> tuple[Floats, dict[int, Floats]]:
     """How far (2, joints, 3) each coordinate may go down and up, and the direction of each joint on a line support."""
     assert problem.truss
-    bounds, anchored, sliding = space.box[:2, None] - points, anchored_joints(problem), {}
+    bounds, anchored, sliding = space.box[:2, None] - points, anchored_joints(problem), dict[int, Floats]()
     for support in problem.supports:
         if ends := support.along or support.within:
             corners = scaled(ends)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..model.arrays import Floats, Ints
-from ..model.geometry import holds, mirrored, nearest_joints
+from ..model.geometry import corners_of, holds, mirrored, nearest_joints
 from .truss import JOINTS, VARIABLES, Truss
 
 if TYPE_CHECKING:
@@ -24,19 +24,20 @@ def reflections(mirrors: Mirrors) -> Floats:
 
 def natural_mirrors(task: "Task") -> Mirrors:
     """The upright planes that the loads, the supports' positions and the region happen to be symmetric about."""
-    region, near = task.problem.region, task.space.near
-    fixed, corners = task.scaled(task.fixed), task.space.sites[:, :2]
+    region, near, strength = task.problem.region, task.space.near, task.problem.loading.strength
+    loaded = task.scaled(np.vstack([task.fixed, task.grounded]))
     outlines = [outline for outline in (region.box, region.polygon, *region.keep_out) if outline]
-    outlines = [list(product(*zip(*outline, strict=True))) if len(outline) == 2 else outline for outline in outlines]
-    landmarks = [corners.mean(1), *([task.scaled(np.vstack(outlines))] if outlines else [])]
+    corners = [task.scaled(np.vstack([corners_of(outline) for outline in outlines]))] if outlines else []
     found = {}
     for axis in range(task.problem.dim - 1):
         flip = np.where(np.arange(3) == axis, -1.0, 1.0)
-        if all(nearest_joints(points * flip, points)[1].max() < 0.05 * near for points in (fixed, *landmarks)):
-            mirrored_loads = task.loads[:, nearest_joints(fixed * flip, fixed)[0]] * flip
-            # A deflection combination is often given for one side alone.
-            strength = task.problem.loading.strength
-            if (abs(mirrored_loads[strength, None] - task.loads).max((2, 3)) < 1e-9).any(1).all():
+        landmarks = loaded, task.space.sites[:, :2].mean(1), *corners
+        if all(nearest_joints(points * flip, points)[1].max() < 0.05 * near for points in landmarks):
+            twins = nearest_joints(loaded * flip, loaded)[0][: len(task.fixed)]
+            paired = twins < len(task.fixed)  # a roller's twin may be a pin, whose load needs no member
+            # Only strength combinations need a twin: one for deflection is often given for one side alone.
+            images = task.loads[strength][:, None, twins[paired]] * flip
+            if (abs(images - task.loads[:, paired]).max((2, 3), initial=0.0) < 1e-9).any(1).all():
                 found[axis] = 0.0
     return found
 
@@ -70,7 +71,8 @@ def symmetrised(task: "Task", points: Floats, members: Ints, mirrors: Mirrors) -
             kept = (np.arange(len(points)) < fixed) | (side * (points[:, axis] - about) <= 0)
             whole = kept[members].all(1)
             members, sources, points = (kept.cumsum() - 1)[members[whole]], sources[whole], points[kept]
-            points = np.vstack([points, points[fixed:][points[fixed:, axis] != about] * flip + offset])
+            images = points * flip + offset
+            points = np.vstack([points, images[nearest_joints(images, points)[1] > 1e-7]])
             twins = nearest_joints(points * flip + offset, points)[0]
         near_side = side * (points[members, axis].sum(1) - 2 * about) <= 1e-7
         members, sources = np.vstack([members[near_side], twins[members[near_side]]]), np.tile(sources[near_side], 2)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..compiler.jit import kernel
+from ..compiler.jit import entry, kernel
 from ..model.arrays import Floats, Ints
 from .chance import below, uniform
 from .vectors import Vector, axis_vector, between, clamp, cross, dot, norm, plus, put, row, times
@@ -23,6 +23,7 @@ class Space(NamedTuple):
 
 
 SEGMENT, HELD = 2, 3
+_SLIVER = 0.14  # the sine of 8°
 
 
 @kernel
@@ -162,12 +163,30 @@ def boxes_apart(points: Floats, a: int, b: int, c: int, d: int, margin: float) -
 
 
 @kernel
-def overlap(points: Floats, a: int, b: int, c: int, d: int) -> bool:
-    """Whether two members that share a joint run along each other."""
+def _sharper(points: Floats, a: int, b: int, c: int, d: int, sine: float) -> bool:
+    """Whether two members that share a joint meet at an angle with less than this sine."""
     joint = a if a == c or a == d else b
     one, other = between(points, joint, a + b - joint), between(points, joint, c + d - joint)
     both = dot(one, other)
-    return both > 0.0 and both * both > (1.0 - 1e-7) * dot(one, one) * dot(other, other)
+    return both > 0.0 and both * both > (1.0 - sine * sine) * dot(one, one) * dot(other, other)
+
+
+@kernel
+def overlap(points: Floats, a: int, b: int, c: int, d: int) -> bool:
+    """Whether two members that share a joint run along each other."""
+    return _sharper(points, a, b, c, d, 3.2e-4)
+
+
+@entry
+def count_slivers(points: Floats, ends: Ints, members: int) -> int:
+    count = 0
+    for m in range(members):
+        a, b = ends[m, 0], ends[m, 1]
+        for other in range(m):
+            c, d = ends[other, 0], ends[other, 1]
+            if (a == c) | (a == d) | (b == c) | (b == d):
+                count += _sharper(points, a, b, c, d, _SLIVER)
+    return count
 
 
 @kernel

@@ -15,6 +15,8 @@ from .mirrors import Mirrors, natural_mirrors
 from .region import space_of
 from .truss import JOINTS, LOADED, MEMBERS, SPENT, Truss, empty_truss, locate
 
+_STUB = 0.01  # of the problem's size. With real sections, a shorter member would be lost in its own connections
+
 
 class Task:
     """`loads` (combinations, joints, 3) act on the first joints of every truss: `fixed`, or all the given ones."""
@@ -34,6 +36,9 @@ class Task:
         self.origin: Floats = (low + high) / 2
         self.length = max(math.dist(high, low), 100 * problem.tolerance)
         self.space = space_of(problem, self.scaled, self.length, self.anchors)
+        if problem.sections.catalogue and not self.given:
+            stub = min(_STUB, 0.25 * self.spacing, 0.25 * self.space.longest)
+            self.space = self.space._replace(shortest=max(self.space.shortest, stub))
 
         carriers = np.where(loading.joints >= 0, loading.joints, nearest_joints(loading.points, self.fixed)[0])
         loads = np.zeros((len(loading.names), len(self.fixed), 3))

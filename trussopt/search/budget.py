@@ -7,11 +7,12 @@ import numpy as np
 from ..model import Design
 from ..model.parts import MAX_FREE_JOINTS
 from ..refine.mirrors import kept_mirrors
+from ..refine.space import count_slivers
 from ..refine.task import Task
 
 WORTHWHILE_SAVING = 0.005  # for each added joint
 JOINT_PRICE = 1 / (1 - WORTHWHILE_SAVING)
-_LOPSIDED = 1.01  # with no budget, a symmetric problem's design is lopsided only if that saves this much
+_LOPSIDED = 2  # joints: what a lopsided answer to a symmetric problem is charged. A sliver is charged one
 _LOOK_AHEAD = 3
 _STALLED_LEVELS = 6
 MANY_LOADED = 14  # joints; from here random starts are poor
@@ -20,8 +21,8 @@ MANY_LOADED = 14  # joints; from here random starts are poor
 def levels(task: Task) -> range:
     """From the fewest joints that could work up to the budget."""
     first = max(len(task.fixed), 2)
-    # Further joints are the layout proposer's work. It overtakes the general engine's walkers sooner.
-    added = 20 if task.is_plastic else 4 if first >= MANY_LOADED else 14 if task.problem.max_joints else 10
+    # Further joints are left to the layout proposer and, under the general engine, to roaming.
+    added = 20 if task.is_plastic else 10 if first < MANY_LOADED else 4
     return range(first, min(task.problem.max_joints or MAX_FREE_JOINTS, first + added) + 1)
 
 
@@ -31,10 +32,14 @@ def roams(task: Task) -> bool:
 
 
 def handicap(task: Task, design: Design) -> float:
-    """What a design's weight is multiplied by when designs are compared."""
+    """What a design's weight is multiplied by when designs are compared. Under a budget, only weight counts."""
     if task.problem.max_joints or task.given:
         return 1.0
-    return 1.0 if kept_mirrors(task, design.joints, design.members) == task.natural_mirrors else _LOPSIDED
+    slivers = (
+        0 if task.is_plastic else count_slivers(task.scaled(design.joints), design.members.copy(), len(design.members))
+    )
+    lopsided = kept_mirrors(task, design.joints, design.members) != task.natural_mirrors
+    return float(JOINT_PRICE ** (slivers + _LOPSIDED * lopsided))
 
 
 def preferred(weights: Mapping[int, float]) -> int:

@@ -6,14 +6,15 @@ from functools import partial
 from ..model import Design
 from ..refine.candidate import Candidate
 from ..refine.plastic import solver as plastic
-from .budget import levels, roams
+from .budget import roams
 from .run import Proposer, Run
 
 
 def refine(run: Run, candidate: Candidate, last: bool = False) -> list[Design]:
     """A candidate's local optimum, and any alternatives to fall back on. None of them is checked yet.
 
-    For a given truss, the candidate is a start in its numbering.
+    For a given truss, the candidate is a start in its numbering. Where the search roams, only the `last` designs
+    are polished with every care.
     """
     task = run.task
     if task.given and plastic.suits_given(task):
@@ -24,11 +25,7 @@ def refine(run: Run, candidate: Candidate, last: bool = False) -> list[Design]:
 
     if task.given:
         return [given.refine_given(task, candidate, run.stop)]
-    # Within the search's levels, each design may be the answer to some budget. Elsewhere only the last gets every care.
-    careful = last or (
-        task.problem.max_joints is not None and len(candidate.joints) < levels(task).stop + len(task.grounded)
-    )
-    return free.refine_free(task, candidate, run.effort, careful, run.stop)
+    return free.refine_free(task, candidate, run.effort, last or not roams(task), run.stop)
 
 
 def run_proposers(run: Run, proposers: Sequence[Proposer]) -> None:

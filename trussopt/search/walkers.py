@@ -6,7 +6,7 @@ from ..refine.candidate import Candidate
 from ..refine.chance import generator
 from ..refine.plastic.solver import free_bench, place
 from ..refine.shelf import BEST, empty_shelf
-from .budget import handicap
+from .budget import handicap, roams
 from .growth import Walked
 from .run import Run
 from .walk import walk
@@ -17,7 +17,7 @@ _PATIENT_JOINTS = 7
 _ANNEALING_STEPS = 18_000
 _HEATS = 0.2, 0.5, 1.2  # first temperatures, as shares of an average member's weight
 _FRESH_HEAT = 1.5
-_HASTE = 0.2  # of the steps. With no budget, the levels only supply starts to roam from
+_HASTE = 0.2  # of the steps, where the levels only supply starts to roam from
 
 
 def _share(run: Run, joints: int) -> float:
@@ -69,7 +69,7 @@ def elastic_walker(run: Run, joints: int, number: int, parent: Candidate | None)
     task, random = run.task, np.random.default_rng([run.seed, joints, number])
     mirrors = (task.natural_mirrors if number % 8 in (1, 2, 3, 4) else {}) | task.mirrors
     steps = _ANNEALING_STEPS * _share(run, joints) * min(1.0, max(joints - len(task.fixed) - 1, 0.3) / 4)
-    steps *= (1.0 if task.problem.max_joints or task.is_plastic else _HASTE) / max((len(task.loads) + 1) / 4, 1.0)
+    steps *= (_HASTE if roams(task) else 1.0) / max((len(task.loads) + 1) / 4, 1.0)
     # Continuous sizes leave narrow valleys that only polishing follows, so short anneals in turn do better there.
     cycles = 1 if task.problem.sections.discrete else max(round(steps / (300 * joints)), 1)
     best: Walked | None = None

@@ -11,7 +11,7 @@ from ..chance import below, uniform
 from ..edits import Sketch, connect, degree, disconnect, drop_bare_joints, find_images, find_member, nearby_joint
 from ..qp import Subproblem
 from ..shelf import BEST, CURRENT, START, Shelf, restore, save
-from ..space import fits
+from ..space import count_slivers, fits
 from ..truss import FREEDOMS, JOINTS, LOADED, MEMBERS, Truss, locate
 from ..vectors import between, norm
 from .changes import obstructing, rework, shift
@@ -28,7 +28,7 @@ class Budget(NamedTuple):
 
     fewest: int  # a truss with fewer is at a disadvantage until the last steps
     most: int
-    price: float = 1.0  # what each joint multiplies the cost by
+    price: float = 1.0  # what each joint, and each sliver, multiplies the cost by
 
 
 @kernel
@@ -112,7 +112,7 @@ def _idle_joint(truss: Truss, sketch: Sketch) -> int:
 
 
 @kernel
-def _cost(structure: Structure, sketch: Sketch, qp: Subproblem, ceiling: float) -> float:
+def _cost(structure: Structure, sketch: Sketch, qp: Subproblem, ceiling: float, price: float) -> float:
     space, truss, demands, frame = structure
     if (
         not arrange(structure, sketch)
@@ -128,6 +128,7 @@ def _cost(structure: Structure, sketch: Sketch, qp: Subproblem, ceiling: float) 
     if not penalised(weight, overload) < ceiling:
         return np.inf
     outside = overrun(structure, qp, -1, 0, 0.0)[0]
+    weight *= price ** count_slivers(truss.points, truss.ends, truss.size[MEMBERS]) if price > 1.0 else 1.0
     return penalised(weight, overload + (10.0 * outside if outside > 0.3 * space.near else 0.0))
 
 
@@ -149,7 +150,7 @@ def anneal(
     """
     space, truss, size, values = structure.space, structure.truss, sketch.size, sketch.values
     fewest, most, price = budget
-    current = _cost(structure, sketch, qp, np.inf) * _handicap(fewest, price, size[JOINTS])
+    current = _cost(structure, sketch, qp, np.inf, price) * _handicap(fewest, price, size[JOINTS])
     current = best = current if size[JOINTS] <= most else np.inf
     save(truss, values, shelf, CURRENT)
     save(truss, values, shelf, BEST)
@@ -191,7 +192,7 @@ def anneal(
             )
             ceiling *= 1.0 + 3.0 * share * uniform(chance) ** 2
         handicap = _handicap(fewest, price, size[JOINTS])
-        cost = _cost(structure, sketch, qp, ceiling / handicap) * handicap if size[JOINTS] <= most else np.inf
+        cost = _cost(structure, sketch, qp, ceiling / handicap, price) * handicap if size[JOINTS] <= most else np.inf
         if cost < threshold or most < size[JOINTS] < shelf.sizes[CURRENT, JOINTS]:
             current, probation = cost, 0
             save(truss, values, shelf, CURRENT)

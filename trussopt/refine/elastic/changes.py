@@ -104,6 +104,22 @@ def _remove_joint(space: Space, sketch: Sketch, joint: int, chance: Ints) -> Non
 
 
 @kernel
+def _fold(sketch: Sketch, joint: int, twin: int) -> None:
+    """Merge a joint and one of its images, on the mirror between them."""
+    size, points, ends, values, mirrors, images = sketch
+    new = add_joint_at(sketch, plus(row(points, joint), 0.5, between(points, joint, twin)), 1e-6)
+    for j in range(new):
+        m, other = find_member(ends, size[MEMBERS], joint, j), j
+        if m >= 0:
+            for k in range(len(mirrors)):
+                other = images[new, k] if images[joint, k] == j else other
+            value = values[m]
+            disconnect(sketch, joint, j)
+            connect(sketch, new, other, value)
+    drop_bare_joints(sketch)
+
+
+@kernel
 def rework(space: Space, truss: Truss, sketch: Sketch, joints: int, shedding: float, chance: Ints) -> Vector:
     """Change the topology, keeping it about as redundant as it was. Returns where.
 
@@ -118,8 +134,11 @@ def rework(space: Space, truss: Truss, sketch: Sketch, joints: int, shedding: fl
     focus = 0.0, 0.0, 0.0
     if kind > 0.45 and (kind < 0.8 or size[JOINTS] >= joints) and size[JOINTS] > size[LOADED]:
         joint = size[LOADED] + below(chance, size[JOINTS] - size[LOADED])
-        focus = row(points, joint)
-        _remove_joint(space, sketch, joint, chance)
+        focus, twin = row(points, joint), sketch.images[joint, below(chance, len(sketch.mirrors))]
+        if twin != joint and norm(between(points, joint, twin)) < 0.25 * uniform(chance):
+            _fold(sketch, joint, twin)
+        else:
+            _remove_joint(space, sketch, joint, chance)
         kind = 0.5 if uniform(chance) < shedding else 0.8 + 0.2 * uniform(chance)
     if size[MEMBERS] and not 0.45 < kind < 0.8:
         m = below(chance, size[MEMBERS])
