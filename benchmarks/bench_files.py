@@ -2,11 +2,7 @@
 
 import contextlib
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +14,7 @@ from trussopt.model.documents import MAX_BYTES
 from trussopt.model.jobs import cores
 from trussopt.model.parts import MAX_COMBINATIONS, MAX_JOINTS, MAX_MEMBERS
 
-from .measuring import duration, table, timed
+from .measuring import command, duration, table, timed
 
 CANTILEVER = {
     "material": {"tension": 1},
@@ -29,13 +25,9 @@ CANTILEVER = {
 }
 
 
-def command(folder: Path, line: str, threads: int) -> float:
-    """Wall seconds, from starting Python to its exit."""
-    settings = os.environ | {"TRUSSOPT_THREADS": str(threads), "PYTHONPATH": str(Path(trussopt.__file__).parents[1])}
-    start = time.perf_counter()
-    arguments = [sys.executable, "-m", "trussopt", *line.split()]
-    subprocess.run(arguments, cwd=folder, env=settings, check=True, capture_output=True)
-    return time.perf_counter() - start
+def _wall(folder: Path, line: str, threads: int) -> float:
+    """Seconds, from starting Python to its exit."""
+    return timed(lambda: command(line.split(), folder, TRUSSOPT_THREADS=str(threads)), 0)[0]
 
 
 def girder(panels: int) -> dict:
@@ -68,11 +60,11 @@ def write(path: Path, document: dict) -> Path:
 
 def sweeps(folder: Path, count: int):
     write(folder / "family.json", CANTILEVER)
-    seconds = {n: command(folder, f"sweep family.json --steps {count} -o on{n}.csv", n) for n in {1, cores()}}
+    seconds = {n: _wall(folder, f"sweep family.json --steps {count} -o on{n}.csv", n) for n in {1, cores()}}
     assert (folder / "on1.csv").read_bytes() == (folder / f"on{cores()}.csv").read_bytes()
     for threads, taken in seconds.items():
         yield f"{count} problems, {threads} core{'s' * (threads > 1)}", duration(taken), f"{seconds[1] / taken:.2f}×"
-    yield "again, from the journal", duration(command(folder, f"sweep family.json --steps {count} -o on1.csv", 1)), ""
+    yield "again, from the journal", duration(_wall(folder, f"sweep family.json --steps {count} -o on1.csv", 1)), ""
 
 
 def large_files(folder: Path, panels: int):

@@ -1,31 +1,19 @@
-"""Whole commands, cold and warm. They run in turn on one empty kernel cache, so each compiles only what it adds."""
+"""Whole commands, cold and warm. Each starts with an empty kernel cache of its own."""
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-import trussopt
-
-from .measuring import duration, table, timed
+from .measuring import command, duration, table, timed
 from .problems import case
 
 
 def _row(folder: Path, name: str | None) -> list[str]:
-    arguments = ["optimize", f"{name}.json"] if name else ["demo"]
+    arguments = ["optimize", f"{name}.json", "--no-bound"] if name else ["demo"]
     if name:
         (folder / arguments[1]).write_text(json.dumps(case(name).document))
-    environment = os.environ | {
-        "TRUSSOPT_CACHE": str(folder / f"cache of {name}"),
-        "PYTHONPATH": str(Path(trussopt.__file__).parents[1]),
-    }
-
-    def run() -> None:
-        command = [sys.executable, "-m", "trussopt", *arguments]
-        subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-
+    run = partial(command, arguments, folder, TRUSSOPT_CACHE=str(folder / f"cache of {name}"))
     return [f"`trussopt {' '.join(arguments)}`", duration(timed(run, 0)[0]), duration(timed(run, 3)[0])]
 
 

@@ -1,7 +1,10 @@
 """Timing, and tables in Markdown so that they can go straight into the docs."""
 
 import multiprocessing
+import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -41,6 +44,18 @@ def cpu_timed(job: Callable[[], Outcome]) -> tuple[float, Outcome]:
     start = time.process_time()
     outcome = job()
     return time.process_time() - start, outcome
+
+
+def command(arguments: Sequence[str], folder: Path, **variables: str) -> None:
+    """Run `trussopt` in a new interpreter that keeps its bytecode, as an installed one does."""
+    environment = os.environ | {
+        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "PYTHONDONTWRITEBYTECODE": "",
+        **variables,
+    }
+    subprocess.run(
+        [sys.executable, "-m", "trussopt", *arguments], cwd=folder, env=environment, check=True, capture_output=True
+    )
 
 
 def fresh_processes(count: int | None = None) -> ProcessPoolExecutor:

@@ -61,3 +61,11 @@ def test_line_load_is_per_sloping_length_with_half_shares_at_its_ends():
 def test_replace_keeps_the_units_of_what_it_leaves():
     problem = cantilever(material="S355", units={"length": "mm"})
     assert problem.replace(max_joints=9) == cantilever(material="S355", units={"length": "mm"}, max_joints=9)
+
+
+def test_american_line_loads():
+    deck = {"along": [[0, 0], [2, 0]], "per_length": ["1 klf", "-1000 plf"], "points": 2}
+    problem = Problem(
+        material="A500 C", units={"length": "ft", "force": "kip"}, supports=[{"at": [0, 1]}], loads=[deck]
+    )
+    assert problem.loads[0].per_length == pytest.approx((1, -1))

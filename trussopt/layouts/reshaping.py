@@ -90,7 +90,7 @@ def _shape_elastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int,
         for share in (2, 1.4, 1.1, 1) if attempt or not grow else ():
             web = web.reduced(round(share * target), random).untangled(_SLIVER).without_chains()
         start = Candidate(web.joints, web.members, web.areas if grow else None)
-        annealer = Annealer(task, start, joints, mirrors, generator(*seed), run.stop)
+        annealer = Annealer(task, start, joints, mirrors, generator(*seed))
         if (excess := int(annealer.structure.truss.size[JOINTS]) - joints) <= 0:
             break
         target = len(web.joints) - excess

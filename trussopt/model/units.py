@@ -33,7 +33,10 @@ _UNIT = re.compile(rf"{_FACTOR}(?:(?:\s*[*/·]\s*|\s+){_FACTOR}){{0,5}}")
 def _registry() -> Any:
     import pint
 
-    return pint.UnitRegistry()
+    registry = pint.UnitRegistry()
+    for shorthand in ("plf = lbf / foot", "klf = kip / foot", "psf = lbf / foot ** 2", "pcf = lb / foot ** 3"):
+        registry.define(shorthand)
+    return registry
 
 
 @cache

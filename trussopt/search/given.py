@@ -11,6 +11,7 @@ from .run import Run
 
 _ATTEMPTS = 5
 _ROUNDS_A_JOB = 40
+_MOST_SWEPT = 36  # variables, at full effort
 
 
 def solve_given(run: Run) -> None:
@@ -20,7 +21,9 @@ def solve_given(run: Run) -> None:
 
 def _plastic_designs(run: Run) -> list[Design]:
     task, variables = run.task, int(run.task.truss.size[VARIABLES])
-    rounds = round(run.effort * (24 + 12 * min(variables, 40))) if run.effort >= 1 else 12 * (variables <= 4)
+    # A round costs about the cube of the variables, and in a large truss it rarely finds anything.
+    share = run.effort * min(_MOST_SWEPT / max(variables, 1), 1.0) ** 4
+    rounds = round(share * (24 + 12 * min(variables, 40))) if run.effort >= 1 else 12 * (variables <= 4)
     jobs = max(rounds // _ROUNDS_A_JOB, 1) if variables else 1
 
     def job(number: int) -> tuple[float, Design | None]:
@@ -42,12 +45,12 @@ def _plastic_designs(run: Run) -> list[Design]:
 def _elastic_designs(run: Run) -> Iterator[Design]:
     from ..refine.elastic import given
 
-    if design := given.directly_sized(run.task, run.stop):
+    if design := given.directly_sized(run.task):
         yield design
         return
 
     def attempt(number: int) -> given.Ranked:
-        return given.solve_given(run.task, run.effort, run.seed, number, run.stop)
+        return given.solve_given(run.task, run.effort, run.seed, number)
 
     solved = run.map(attempt, [0], long=len(run.task.fixed) > 50)
     if run.effort > 1 or (run.effort == 1 and solved[0].doubtful):

@@ -24,8 +24,8 @@ def refine(run: Run, candidate: Candidate, last: bool = False) -> list[Design]:
     from ..refine.elastic import free, given
 
     if task.given:
-        return [given.refine_given(task, candidate, run.stop)]
-    return free.refine_free(task, candidate, run.effort, last or not roams(task), run.stop)
+        return [given.refine_given(task, candidate)]
+    return free.refine_free(task, candidate, run.effort, last or not roams(task))
 
 
 def run_proposers(run: Run, proposers: Sequence[Proposer]) -> None:

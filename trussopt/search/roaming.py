@@ -30,7 +30,7 @@ def _walk(run: Run, parents: list[Candidate], turn: int, number: int) -> Candida
     joints = len(parent.joints)
     most, mirrors = min(budget or MAX_FREE_JOINTS, joints + joints // 2 + 4), task.natural_mirrors if symmetric else {}
     steps = np.clip(700 * joints, 12_000, 1e6 / joints) * min(run.effort, run.effort**0.5)
-    annealer = Annealer(task, parent, most, mirrors | task.mirrors, generator(run.seed, turn, number), run.stop)
+    annealer = Annealer(task, parent, most, mirrors | task.mirrors, generator(run.seed, turn, number))
     cost = annealer.anneal(
         0, most, steps, heat * min(1.0, 25 / joints), _LEAST_PRICE if budget else JOINT_PRICE, stout=True
     )

@@ -52,7 +52,7 @@ def _change(bench: Bench, joints: int, drops: int, extra: int, current: float, c
 
 
 @entry
-def walk(bench: Bench, shelf: Shelf, joints: int, trials: int, steps: int, chance: Ints, stop: Ints) -> float:
+def walk(bench: Bench, shelf: Shelf, joints: int, trials: int, steps: int, chance: Ints) -> float:
     """Grow the truss on the bench `trials` times, then change the best of those `steps` times.
 
     A truss with no members stands for random starts. Returns the weight of the BEST on the shelf.
@@ -63,7 +63,7 @@ def walk(bench: Bench, shelf: Shelf, joints: int, trials: int, steps: int, chanc
     save(truss, paths, shelf, START)
     current = best = np.inf
     for step in range(trials + steps):
-        if stop[0] and step:
+        if bench.stop[0] and step:
             break
         growing = step < trials or not current < np.inf
         restore(truss, paths, shelf, START if growing else CURRENT)

@@ -22,7 +22,8 @@ _HASTE = 0.2  # of the steps, where the levels only supply starts to roam from
 
 def _share(run: Run, joints: int) -> float:
     """Of the full number of steps. Effort above normal goes half into steps and half into more walkers."""
-    return float(min(run.effort, run.effort**0.5) * min(1.0, _FULL_EFFORT_JOINTS / joints) ** 2)
+    effort = run.effort if run.best else max(run.effort, 1.0)  # a quick run must still find some design
+    return float(min(effort, effort**0.5) * min(1.0, _FULL_EFFORT_JOINTS / joints) ** 2)
 
 
 def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None) -> Walked | None:
@@ -36,7 +37,7 @@ def plastic_walker(run: Run, joints: int, number: int, parent: Candidate | None)
     steps = _STEPS * _share(run, joints) * (1.0 if plain else 1.5)
     steps *= min(1.0, (joints - len(task.fixed)) / 6) ** (1 if plain else 0.5)
     chance = generator(run.seed, joints, number)
-    weight = walk(bench, shelf, joints, max(round(0.35 * steps), 3), round(0.65 * steps), chance, run.stop)
+    weight = walk(bench, shelf, joints, max(round(0.35 * steps), 3), round(0.65 * steps), chance)
     if not weight < np.inf:
         # In a narrow region, random joints rarely see each other. The annealer can work its way in from outside.
         stuck = not run.best and joints >= len(task.fixed) + _PATIENT_JOINTS and number % 2
@@ -75,7 +76,7 @@ def elastic_walker(run: Run, joints: int, number: int, parent: Candidate | None)
     best: Walked | None = None
     for cycle in range(cycles):
         start = parent or _random_start(run, joints, random)
-        annealer = Annealer(task, start, joints, mirrors, generator(run.seed, joints, number, cycle), run.stop)
+        annealer = Annealer(task, start, joints, mirrors, generator(run.seed, joints, number, cycle))
         heat = _HEATS[(number + cycle) % len(_HEATS)] if parent else _FRESH_HEAT
         if annealer.anneal(joints, joints, steps / cycles, heat * min(1.0, 10 / joints)) < np.inf:
             state, design = annealer.polish(0.0), annealer.design()

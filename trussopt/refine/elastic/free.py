@@ -24,10 +24,8 @@ _STOUT = 0.01  # a least area, over the largest
 class Annealer:
     """One free truss, with room for `joints`, kept symmetric about `mirrors`."""
 
-    def __init__(
-        self, task: Task, candidate: Candidate, joints: int, mirrors: Mirrors, chance: Ints, stop: Ints
-    ) -> None:
-        self.task, self.mirrors, self.chance, self.stop = task, mirrors, chance, stop
+    def __init__(self, task: Task, candidate: Candidate, joints: int, mirrors: Mirrors, chance: Ints) -> None:
+        self.task, self.mirrors, self.chance, self.stop = task, mirrors, chance, task.stop
         points, members = task.arranged(candidate)
         points, members, sources = symmetrised(task, points, members, mirrors)
         images = reflections(mirrors)
@@ -95,10 +93,10 @@ class Annealer:
         return design_of(self.task, self.structure) if self.structure.truss.size[MEMBERS] else None
 
 
-def refine_free(task: Task, candidate: Candidate, effort: float, careful: bool, stop: Ints) -> list[Design]:
+def refine_free(task: Task, candidate: Candidate, effort: float, careful: bool) -> list[Design]:
     """A candidate that comes with areas is only polished, if that makes it valid. Any other is annealed first."""
     kept = {} if task.problem.max_joints else kept_mirrors(task, candidate.joints, candidate.members)
-    annealer = Annealer(task, candidate, 0, kept | task.mirrors, generator(0), stop)
+    annealer = Annealer(task, candidate, 0, kept | task.mirrors, generator(0))
     joints, thoroughness = int(annealer.structure.truss.size[JOINTS]), min(effort, 1.0) * careful
     if not annealer.structure.truss.size[MEMBERS]:
         return []

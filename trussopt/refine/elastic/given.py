@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model import Design
-from ...model.arrays import Ints
 from ..candidate import Candidate
 from ..chance import generator
 from ..given import move_to, shift_joints
@@ -30,26 +29,26 @@ def _finish(task: Task, polisher: Polisher, doubtful: bool = False) -> Ranked:
     return Ranked(polisher.best.rank, design_of(task, polisher.structure), doubtful and not polisher.large)
 
 
-def refine_given(task: Task, candidate: Candidate, stop: Ints) -> Design:
+def refine_given(task: Task, candidate: Candidate) -> Design:
     """One local solve from the candidate's joints and areas."""
     structure = given_structure(task)
     move_to(structure.truss, task.scaled(candidate.joints))
     if candidate.areas is not None:
         give_areas(task, structure, candidate.areas)
-    polisher = Polisher(structure, True, generator(0), stop)
+    polisher = Polisher(structure, True, generator(0), task.stop)
     if not polisher.is_settled(polisher.size(1 if polisher.determinate else 0)):
         polisher.move_joints() if polisher.discrete else polisher.relax(0.15, 1e-7)
         polisher.step_sections(min(2 * len(polisher.leaders), 40) * polisher.discrete)
     return _finish(task, polisher).design
 
 
-def directly_sized(task: Task, stop: Ints) -> Design | None:
+def directly_sized(task: Task) -> Design | None:
     """The optimum, if direct sizing proves to be all that the truss needs."""
     size = task.truss.size
     if size[VARIABLES] or size[MEMBERS] > size[FREEDOMS]:
         return None
     structure = given_structure(task)
-    polisher = Polisher(structure, True, generator(0), stop)
+    polisher = Polisher(structure, True, generator(0), task.stop)
     demands = structure.demands
     polisher.structure = structure._replace(demands=demands._replace(deflection=0.0, global_factor=0.0))
     strong = polisher.size(_FREE_PASSES)
@@ -75,9 +74,9 @@ def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -
         shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
 
 
-def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -> Ranked:
+def solve_given(task: Task, effort: float, seed: int, number: int) -> Ranked:
     """One of several independent attempts. The first starts from the truss as given."""
-    polisher = Polisher(given_structure(task), True, generator(seed, number), stop)
+    polisher = Polisher(given_structure(task), True, generator(seed, number), task.stop)
     random, groups = np.random.default_rng([seed, number]), len(polisher.leaders)
     start = polisher.state(np.inf, np.inf)
     for _ in range(10):  # the joints may have been drawn where the truss is a mechanism
@@ -96,7 +95,7 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
             near_best = turn > 0 and turn % 2 == 0
             polisher.resume(min(relaxed, key=lambda state: state.weight) if near_best else polisher.best)
             _scatter(polisher, random, near_best)
-        if stop[0] and turn:
+        if task.stop[0] and turn:
             break
         relaxed.append(polisher.state(polisher.relax(effort, 1e-6 if polisher.discrete else 1e-9), 0.0))
     weights = [state.weight for state in relaxed]
@@ -115,7 +114,7 @@ def solve_given(task: Task, effort: float, seed: int, number: int, stop: Ints) -
         nodes = effort * (80 if polisher.shapes else 1000) * min(1.0, 20 / groups) ** 2
         if polisher.branch(round(nodes)) and exact and not polisher.shapes:
             return _finish(task, polisher)
-    for turn in range(round(12 * effort) if polisher.shapes and not polisher.large and not stop[0] else 0):
+    for turn in range(round(12 * effort) if polisher.shapes and not polisher.large and not task.stop[0] else 0):
         polisher.resume(polisher.best)
         _scatter(polisher, random, turn % 2 == 0)
         polisher.size(2)

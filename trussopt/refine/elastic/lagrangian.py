@@ -50,16 +50,16 @@ def optimise_large(structure: Structure, rounds: int, stop: Ints) -> None:
     unit, offset = float(frame.bars[WEIGHT] @ frame.bars[LENGTH]), np.zeros(shapes)
     # The joints move only where bounds are their only limits.
     room = truss.room[:shapes] * (not len(space.planes) and not len(space.obstacles) and space.longest > 1e8)
-    reach = 0.2 * frame.bars[LENGTH].min()
+    reach, value = 0.2 * frame.bars[LENGTH].min(), np.inf
 
     def evaluate(point: Floats, scales: Floats) -> tuple[float, Floats]:
         values, gradient = point / scales, np.zeros(len(point))
         sizes = np.exp(values[shapes:])
         areas[:] = sizes[groups[1]]
-        value = augmented(structure, responses, prices, unit, values[:shapes] - offset, gradient)
+        merit = augmented(structure, responses, prices, unit, values[:shapes] - offset, gradient)
         offset[:] = values[:shapes]
         gradient[shapes:] *= sizes
-        return min(value, 1e9), gradient / scales
+        return min(merit, 1e9), gradient / scales
 
     for turn in range(rounds):
         shares = np.bincount(groups[1], frame.bars[WEIGHT] * frame.bars[LENGTH] / unit)
@@ -81,7 +81,6 @@ def optimise_large(structure: Structure, rounds: int, stop: Ints) -> None:
         solved = minimize(evaluate, start * scales, (scales,), "L-BFGS-B", True, bounds=bounds, options=options)
         evaluate(solved.x, scales)
         prices[0] = (prices[0] + prices[1] * responses.values).clip(0, 1e4)
-        if stop[0] or (
-            (responses.values / responses.scales).max() < 1e-6 and abs(solved.x - start * scales).max() < 1e-5
-        ):
+        overload, gain, value = (responses.values / responses.scales).max(), value - solved.fun, solved.fun
+        if stop[0] or (overload < 1e-4 and abs(gain) < 1e-5):
             break

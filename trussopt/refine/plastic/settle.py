@@ -28,6 +28,7 @@ class Bench(NamedTuple):
     least_share: float  # the least area over the largest; 0 where mechanisms are allowed
     merge: float  # joints closer than this become one
     chance: Ints
+    stop: Ints  # raised to make `settle` return what it has
 
 
 @kernel
@@ -71,7 +72,7 @@ def settle(bench: Bench, tolerance: float, move_first: bool, ceiling: float) -> 
 
     With `move_first` the joints move before any member is exchanged, which gives a new joint time to pay.
     """
-    space, truss, basis, newton, barred, least_share, merge, chance = bench
+    space, truss, basis, newton, barred, least_share, merge, chance, stop = bench
     weight = np.inf
     for turn in range(_MOST_ROUNDS + 1):
         whole = True
@@ -84,7 +85,8 @@ def settle(bench: Bench, tolerance: float, move_first: bool, ceiling: float) -> 
             whole = False
         brace(space, truss, basis)
         before, weight = weight, carry(truss, basis)
-        if turn == _MOST_ROUNDS or (turn and whole) or (turn > 1 and abs(before - weight) <= 10.0 * tolerance * weight):
+        steady = (turn > 0 and whole) or (turn > 1 and abs(before - weight) <= 10.0 * tolerance * weight)
+        if steady or turn == _MOST_ROUNDS or (turn and stop[0]):
             break
         if turn > 1 and weight - 4.0 * abs(before - weight) > ceiling:
             return np.inf

@@ -43,6 +43,7 @@ def _bench(task: Task, truss: Truss, variables: int, loads: Floats) -> Bench:
         least_share,
         merge,
         np.ones(1, np.uint64),
+        task.stop,
     )
 
 
@@ -144,23 +145,20 @@ def given_bench(task: Task) -> Bench:
 
 
 @lru_cache(maxsize=8)
-def _moving_and_kernel(task: Task) -> tuple[Ints, Any, int]:
-    """The joints that move; and the specialised kernel with its address, or None and 0 for the general one."""
-    truss = task.truss
-    moving = np.flatnonzero((truss.variables >= 0).any(1))
-    if not len(moving) or truss.size[MEMBERS] > MOST_SPECIALISED_MEMBERS:
-        return moving, None, 0
-    code = kernel_for(topology_of(task, truss))[1]
-    return moving, code, code.address
+def _specialised(task: Task) -> Any:
+    """The given truss's own kernel, if it is small enough to have one."""
+    return (
+        kernel_for(topology_of(task, task.truss))[1] if task.truss.size[MEMBERS] <= MOST_SPECIALISED_MEMBERS else None
+    )
 
 
 def solve_given(task: Task, bench: Bench, rounds: int, *seeds: int) -> float:
     """Try `rounds` other stress states besides the start's. Returns the weight in the kernels' units."""
-    moving, _, address = _moving_and_kernel(task)
-    if not rounds or not len(moving):
+    if not rounds or not bench.truss.size[VARIABLES]:
         return descend(bench.space, bench.truss, bench.basis, bench.newton, 0, 1e-9, 0.0)[0]
+    moving, code = np.flatnonzero((bench.truss.variables >= 0).any(1)), _specialised(task)
     places, tried = np.zeros((3, bench.truss.size[VARIABLES])), np.zeros(rounds + 1, np.int64)
-    return best_state(bench, address, rounds, moving, places, tried, generator(*seeds))
+    return best_state(bench, code.address if code else 0, rounds, moving, places, tried, generator(*seeds))
 
 
 def refine_given(task: Task, candidate: Candidate) -> list[Design]:
