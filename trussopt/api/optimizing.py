@@ -70,7 +70,7 @@ def _designs(
     run = Run(int(seed), EFFORTS[effort], time_limit, progress)
     compile_listeners.append(run.announce_compiling)
     try:
-        run.task = task = Task(problem, run.stop)
+        run.task = task = Task(problem)
         chosen = choose_proposers(task, proposers, rules)
         if obstacle := proven_obstacle(task):
             return [(0.0, Result(problem, "infeasible", reason=obstacle))]

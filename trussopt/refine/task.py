@@ -21,8 +21,8 @@ _STUB = 0.01  # of the problem's size. With real sections, a shorter member woul
 class Task:
     """`loads` (combinations, joints, 3) act on the first joints of every truss: `fixed`, or all the given ones."""
 
-    def __init__(self, problem: Problem, stop: Ints | None = None) -> None:
-        self.stop: Ints = np.zeros(1, np.int64) if stop is None else stop  # kernels poll this
+    def __init__(self, problem: Problem) -> None:
+        self.stop: Ints = np.zeros(1, np.int64)  # kernels poll this; a run raises it to end them early
         self.problem, loading = problem, problem.loading
         self.given = problem.truss
         self.fixed: Floats = np.array(self.given.joints) if self.given else self._distinct(loading.points)

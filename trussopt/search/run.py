@@ -65,8 +65,6 @@ class Proposer(Protocol):
 class Run:
     """Work is split into jobs that each have their own seed, so the answer is the same on any number of cores."""
 
-    task: Task  # set once it is built, which may itself compile
-
     def __init__(
         self, seed: int, effort: float, time_limit: float | None, progress: Callable[[Progress], None] | None
     ) -> None:
@@ -75,11 +73,22 @@ class Run:
         self.nearest_miss: Found | None = None
         self.notes: list[str] = []
         self.refinements = self.passed = 0
-        self.stop: Ints = np.zeros(1, np.int64)  # kernels poll this
+        self.stop: Ints = np.zeros(1, np.int64)
+        self._task: Task | None = None
         self._deadline = np.inf if time_limit is None else time.monotonic() + time_limit
         self._progress, self._stage = progress, ""
         self._pool: ThreadPoolExecutor | None = None
         self._compiler: Popen[bytes] | None = None
+
+    @property
+    def task(self) -> Task:
+        """Set once it is built, which may itself compile. Until the run closes, they share one stop flag."""
+        assert self._task
+        return self._task
+
+    @task.setter
+    def task(self, task: Task) -> None:
+        self._task, task.stop = task, self.stop
 
     @property
     def stopped(self) -> bool:
@@ -104,7 +113,7 @@ class Run:
             self._progress(Progress(stage, done, self.lightest.verdict.weight if self.lightest else None))
 
     def announce_compiling(self) -> None:
-        if hasattr(self, "task"):
+        if self._task:
             self._compiler = self._compiler or compile_ahead(self.task)
         if self._progress and self._stage != "compiling":
             self._stage = "compiling"
@@ -133,6 +142,8 @@ class Run:
     def close(self) -> bool:
         """Returns whether the run was cut short."""
         cut_short, self.stop[0] = bool(self.stop[0]), 1
+        if self._task:
+            self._task.stop = np.zeros(1, np.int64)
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
         if self._compiler:
