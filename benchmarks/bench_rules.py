@@ -41,7 +41,7 @@ class Counts(NamedTuple):
     training: int  # other problems, from which each rival learns
 
 
-COUNTS = {"two-pin": Counts(1000, 100, 500), "roof": Counts(48, 4, 40)}
+COUNTS = {"two-pin": Counts(1000, 60, 300), "roof": Counts(48, 4, 40)}
 QUICK = {"two-pin": Counts(50, 25, 30), "roof": Counts(2, 1, 10)}
 CPU_COSTS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2)
 UNSEEN_SEED, TRAINING_SEED = 2024, 2025

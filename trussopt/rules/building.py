@@ -119,9 +119,7 @@ def _answers(rules: RuleSet, problems: list[Problem]) -> list[tuple[float, int]]
         found = run_alone(task, Proposer(alone=True, rules=rules)).best.values()
         branch = rules.branch_for(view := view_of(task), task.problem.max_joints)
         tried = 0 if isinstance(branch, str) else len(branch.chosen(view))
-        rows.append(
-            (min((merit(task, one.verdict.weight, one.design.joint_count) for one in found), default=np.inf), tried)
-        )
+        rows.append((min((merit(task, one.merit, one.design.joint_count) for one in found), default=np.inf), tried))
     return rows
 
 

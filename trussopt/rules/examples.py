@@ -11,6 +11,7 @@ from ..model import Design, Problem, ProblemError, Result, Verdict, as_problem
 from ..model.journal import job_key
 from ..refine.task import Task
 from ..search import proposer as search
+from ..search.budget import handicap
 from ..search.loop import run_proposers
 from ..search.run import Proposer, Run
 from .family import Family, Values
@@ -36,9 +37,9 @@ class Example:
     def skeleton(self) -> Skeleton:
         return skeleton_of(self.task, self.view, self.design, self.verdict)
 
-    @property
+    @cached_property
     def merit(self) -> float:
-        return merit(self.task, self.verdict.weight, self.design.joint_count)
+        return merit(self.task, self.verdict.weight * handicap(self.task, self.design), self.design.joint_count)
 
 
 def supplied(examples: Iterable[Any]) -> list[Example]:
@@ -60,13 +61,13 @@ def supplied(examples: Iterable[Any]) -> list[Example]:
     return accepted
 
 
-def run_alone(task: Task, proposer: Proposer | None = None, seed: int = 0) -> Run:
-    """A finished run of one proposer, or with none, a run to refine candidates in."""
+def run_alone(task: Task, *proposers: Proposer, seed: int = 0) -> Run:
+    """A finished run of these proposers, or with none, a run to refine candidates in."""
     run = Run(seed, 1.0, None, None)
     run.task = task
-    if proposer:
+    if proposers:
         try:
-            run_proposers(run, [] if proposer.unsuited(task) else [proposer])
+            run_proposers(run, [proposer for proposer in proposers if not proposer.unsuited(task)])
             if run.stop[0]:  # a run absorbs Ctrl-C, but half a search must not be saved as an example
                 raise KeyboardInterrupt
         finally:
@@ -79,7 +80,8 @@ def _search(seed: int, problem: Problem) -> list[dict[str, Any]]:
     task = Task(problem)
     if not task.given and not (task.loads.any() and len(task.space.sites)):
         return []
-    return [found.design.to_dict() for found in run_alone(task, search.Proposer(alone=True), seed).best.values()]
+    run = run_alone(task, search.Proposer(alone=True), search.Closing(alone=True), seed=seed)
+    return [found.design.to_dict() for found in run.best.values()]
 
 
 def budgets_of(family: Family) -> list[Values]:

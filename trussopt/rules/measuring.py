@@ -67,5 +67,5 @@ def _outcome(trials: Trials, number: int, example: int) -> Outcome:
     else:
         run = run_alone(task)
         found = run.offer(refine(run, trials.candidate(number, example)), "rules")
-        weight = merit(task, found.verdict.weight, found.design.joint_count) if found else np.inf
+        weight = merit(task, found.merit, found.design.joint_count) if found else np.inf
     return float(f"{weight:.8g}") if weight < np.inf else None, int(task.work)

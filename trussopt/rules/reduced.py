@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..compiler import store
-from ..compiler.jit import compile_listeners
-from ..compiler.kernels import compiled
+from ..compiler.kernels import stored_kernel
 from ..compiler.topology import Topology
 from ..mechanics.analysis import free_motions
 from ..model.arrays import Floats
@@ -64,15 +63,13 @@ def reduced_kernel(topology: Topology, placements: tuple[Placement, ...]) -> tup
     """The source and the callback of `weight(givens, variables, joints, gradient, _)`. It fills the two last named."""
     fingerprint = store.fingerprint(str(Path(__file__).with_name("substitution.py")))
     name = f"reduced_{store.digest(topology, placements, fingerprint)}"
-    source = store.read(name)
-    if source is None:
-        for listener in compile_listeners[:]:
-            listener()
+
+    def generate() -> str:
         from .substitution import reduced_source
 
-        source = reduced_source(topology, placements, name).encode()
-        store.write(name, source)
-    return source.decode(), compiled(source.decode(), name)
+        return reduced_source(topology, placements, name)
+
+    return stored_kernel(name, generate)
 
 
 class Objective:

@@ -13,7 +13,7 @@ from ..refine.plastic.settle import Bench, settle
 from ..refine.plastic.solver import free_bench, place
 from ..refine.task import Task
 from ..refine.truss import JOINTS, MEMBERS
-from ..search.budget import WORTHWHILE_SAVING
+from ..search.budget import JOINT_PRICE
 from .branch import Branch
 from .features import View
 from .patterns import FREE, unit_area
@@ -26,7 +26,7 @@ _TOLERANCE = 1e-3  # enough to rank candidates; the loop refines the winner full
 
 def merit(task: Task, weight: float, joints: int) -> float:
     """The weight, with the price of each joint when the problem sets no budget."""
-    return weight if task.problem.max_joints or task.given else weight / (1 - WORTHWHILE_SAVING) ** joints
+    return weight if task.problem.max_joints or task.given else weight * JOINT_PRICE**joints
 
 
 class Trials:
