@@ -31,7 +31,9 @@ Squared = Annotated[bool, typer.Option("--squared", help="Use the paper's square
 
 def _require_torch() -> None:
     if not (find_spec("torch") and find_spec("onnx")):
-        raise ProblemError("training needs PyTorch and ONNX; install trussopt[train]")
+        raise ProblemError(
+            "training needs PyTorch and ONNX; install the train extra: pip install '.[train]' in a clone"
+        )
 
 
 @contextmanager

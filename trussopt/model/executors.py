@@ -77,7 +77,9 @@ def _dask_client(address: str) -> Any:
         from distributed import Client
         from distributed.comm.addressing import resolve_address
     except ImportError:
-        raise ProblemError("executor: a scheduler's address needs Dask; install trussopt[dask]") from None
+        raise ProblemError(
+            "executor: a scheduler's address needs Dask; install the dask extra: pip install '.[dask]' in a clone"
+        ) from None
     try:
         resolve_address(address)  # a client given a malformed one hangs as it closes
         return Client(address, set_as_default=False, timeout=10)

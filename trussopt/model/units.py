@@ -33,7 +33,7 @@ _UNIT = re.compile(rf"{_FACTOR}(?:(?:\s*[*/·]\s*|\s+){_FACTOR}){{0,5}}")
 def _registry() -> Any:
     import pint
 
-    registry = pint.UnitRegistry()
+    registry: Any = pint.UnitRegistry()
     for shorthand in ("plf = lbf / foot", "klf = kip / foot", "psf = lbf / foot ** 2", "pcf = lb / foot ** 3"):
         registry.define(shorthand)
     return registry

@@ -111,7 +111,7 @@ def solve_given(task: Task, effort: float, seed: int, number: int) -> Ranked:
     exact = not task.problem.sections.catalogue or not (demands.code or task.problem.limits.slenderness)
     if not polisher.large and (polisher.shapes or (exact and not number)):
         polisher.resume(lightest)
-        nodes = effort * (80 if polisher.shapes else 1000) * min(1.0, 20 / groups) ** 2
+        nodes = effort * (80 if polisher.shapes else 1000) * min(1.0, 20 / groups, 75 / polisher.members) ** 2
         if polisher.branch(round(nodes)) and exact and not polisher.shapes:
             return _finish(task, polisher)
     for turn in range(round(12 * effort) if polisher.shapes and not polisher.large and not task.stop[0] else 0):
@@ -120,7 +120,9 @@ def solve_given(task: Task, effort: float, seed: int, number: int) -> Ranked:
         polisher.size(2)
         polisher.move_joints()
     polisher.resume(polisher.best if polisher.best.weight < np.inf else start)
-    steps = min(1000 * groups, 1.5e6 / polisher.members) / (4 if polisher.shapes else 1)
+    steps = min(groups * max(1000, 60 * groups), (1.5e6 if polisher.large else 8e6) / polisher.members) / (
+        4 if polisher.shapes else 1
+    )
     polisher.reselect(round(effort * steps), 0.05 * min(1.0, 30 / groups))
     polisher.resume(polisher.best)
     polisher.move_joints()
