@@ -106,3 +106,31 @@ def test_impossible_problem_says_why(problem, reason):
 def test_bad_request_is_named(changes, options, message):
     with pytest.raises(ProblemError, match=f"^{message}"):
         optimize(cantilever(**changes), **options)
+
+
+BEAM = {
+    "material": {"tension": 1},
+    "supports": [{"at": [0, 0]}, {"at": [10, 0], "fix": "y"}],
+    "loads": [{"at": [5, 0], "force": [0, -1]}],
+    "max_joints": 6,
+}
+
+
+def test_proposers_do_not_wait_for_a_search_that_was_left_out():
+    assert optimize(BEAM, proposers=["rules", "layout", "dsn"], effort="quick").status == "ok"
+
+
+def test_rounded_mirror_images_are_joined_or_refused():
+    def mirrored(left, right):
+        loads = [{"at": [x, 0], "force": [0, -1]} for x in (left, right)]
+        return optimize(BEAM | {"loads": loads, "symmetry": {"x": 5}, "max_joints": 7}, effort="quick")
+
+    assert mirrored(3.33333, 6.666665).weight == pytest.approx(mirrored(10 / 3, 20 / 3).weight, rel=1e-3)
+    with pytest.raises(ProblemError, match=r"symmetry: the mirror image of .*3\.333.* misses"):
+        mirrored(3.333, 6.666)
+
+
+def test_a_guided_strut_in_space_is_one_member():
+    supports = [{"at": [0, 0, 0]}, {"at": [0, 0, 1], "fix": "xy"}]
+    strut = BEAM | {"supports": supports, "loads": [{"at": [0, 0, 1], "force": [0, 0, -2]}], "max_joints": 2}
+    assert optimize(strut).weight == pytest.approx(2)

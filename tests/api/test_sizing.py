@@ -113,6 +113,14 @@ def test_larger_budget_is_never_heavier():
     assert weights == sorted(weights, reverse=True)
 
 
+def test_larger_budget_is_never_heavier_where_the_layout_proposer_takes_over():
+    deck = {"along": [[0, 0], [28, 0]], "per_length": [0, -1e4], "points": 15}
+    supports = [{"at": [0, 0]}, {"at": [28, 0], "fix": "y"}]
+    girder = {"material": "S355", "supports": supports, "loads": [deck], "sections": {"catalogue": "CHS"}}
+    weights = [optimize(girder | {"max_joints": joints}, effort="quick").weight for joints in (18, 19, 22)]
+    assert weights == sorted(weights, reverse=True)
+
+
 def test_free_truss_keeps_its_symmetry():
     result = optimize(triangle(truss=None, max_joints=6, symmetry={"x": 4}), effort="quick")
     assert np.sort(result.design.joints[:, 0]) == pytest.approx(np.sort(8 - result.design.joints[:, 0]))

@@ -49,7 +49,7 @@ def _thin_sections(problem: Problem, design: Design | None) -> Iterator[str]:
 
 def _lopsided(task: Task, design: Design) -> Iterator[str]:
     for axis in sorted(task.natural_mirrors.keys() - kept_mirrors(task, design.joints, design.members).keys()):
-        plane = f"{'xyz'[axis]} = {task.origin[axis]:g}"
+        plane = f"{'xyz'[axis]} = {task.origin[axis]:.12g}"
         yield f"no design as light was found that mirrors about {plane}; to insist on one, set symmetry = {{{plane}}}"
 
 

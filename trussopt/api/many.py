@@ -74,8 +74,10 @@ def _require_known(options: dict[str, Any]) -> None:
         raise ProblemError(f"unknown option {name!r}; {suggestion(name, _DEFAULTS)}")
     if (chosen := _DEFAULTS | options) != _DEFAULTS:
         from .optimizing import require_options
+        from .proposers import proposer_names
 
         require_options(chosen["seed"], chosen["effort"], chosen["time_limit"], None)
+        proposer_names(chosen["proposers"])
 
 
 def _fingerprint(options: dict[str, Any]) -> str:

@@ -75,6 +75,8 @@ def _fewest_joints(task: Task) -> int:
     """The loaded joints, and the supported ones that stability needs besides."""
     problem = task.problem
     held = int(frame_of(problem, task.fixed, np.zeros((0, 2), int), np.arange(len(task.fixed)))[1].sum())
+    if held == len(task.fixed):  # their supports may brace them fully
+        return max(held, 2)
     return len(task.fixed) + max((problem.dim if problem.limits.stable else 1) - held, 0)
 
 
@@ -98,7 +100,10 @@ def _loose_motion(task: Task) -> str | None:
     loose = vectors[:, values < 1e-12]
     if not loose.size:
         return None
-    work = np.array([_rigid_motions(task.scaled(task.fixed), loads, dim).sum(0) for loads in task.loads])
+    fixed = task.scaled(task.fixed)
+    if all(abs(_rigid_motions(fixed, np.tile(axis, (len(fixed), 1)), dim) @ loose).max() < 1e-9 for axis in np.eye(3)):
+        return None  # a turn about the line through every loaded point need not move any joint
+    work = np.array([_rigid_motions(fixed, loads, dim).sum(0) for loads in task.loads])
     if not task.problem.limits.stable and abs(work @ loose).max() < 1e-9:
         return None
     sliding = [axis for axis, column in zip("xyz"[:dim], resisted.T, strict=False) if not column.any()]

@@ -50,6 +50,7 @@ def tradeoff(
 ) -> list[Result]:
     """The lightest result for each number of joints, fewest first. A number that saves nothing is left out.
 
+    With no `max_joints`, slivers and lopsidedness count against a design, and some numbers may be missing.
     With no valid design, the one result says why.
     """
     results = _designs(as_problem(problem), seed, effort, time_limit, proposers, rules, progress)
@@ -71,15 +72,15 @@ def _designs(
     compile_listeners.append(run.announce_compiling)
     try:
         run.task = task = Task(problem)
-        chosen = choose_proposers(task, proposers, rules)
+        chosen = choose_proposers(run, proposers, rules)
         if obstacle := proven_obstacle(task):
             return [(0.0, Result(problem, "infeasible", reason=obstacle))]
         run.notes += notes_on_task(task)
         run_proposers(run, chosen)
     except KeyboardInterrupt:
+        run.stop[0] = 1
         if not run.best:
             raise
-        run.stop[0] = 1
     finally:
         compile_listeners.remove(run.announce_compiling)
         cut_short = run.close()

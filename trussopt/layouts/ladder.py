@@ -9,7 +9,7 @@ from ..model.parts import MAX_FREE_JOINTS
 from ..model.sections import MIN_AREA_SHARE
 from ..refine.candidate import Candidate
 from ..refine.task import Task
-from ..search.budget import WORTHWHILE_SAVING
+from ..search.budget import WORTHWHILE_SAVING, roams
 from ..search.run import Run
 from .lattices import lattices
 from .reshaping import ELASTIC, PLASTIC, Method, Shaped
@@ -79,7 +79,7 @@ def _saves(task: Task, front: _Front, before: float, below: int, joints: int) ->
 def _work_on(run: Run, method: Method, front: _Front, joints: int, seeds: list[Web], inherited: list[Web]) -> None:
     """Cut the grid optima down to this many joints, and grow the best trusses so far up to it."""
     pairs = method.pairs * run.effort * min(_FULL_EFFORT_JOINTS / joints, 1.0) ** 1.5
-    for turn in range(max(round(pairs), 1 + method.trims)):
+    for turn in range(max(round(pairs), 1 if roams(run.task) else 2)):
         parents = [*inherited, *(shaped.web for shaped in front.upto(joints))][:2]
         grow = bool(parents) and not (seeds and turn % method.reseeds == 0)
         starts = parents if grow else seeds

@@ -11,6 +11,8 @@ from ..refine.plastic.basis import SLACK
 from ..refine.plastic.settle import settle
 from ..refine.plastic.solver import free_bench, place
 from ..refine.truss import JOINTS, MEMBERS
+from ..search.budget import roams
+from ..search.roaming import long_anneal
 from ..search.run import Run
 from .tidying import Web
 
@@ -45,11 +47,13 @@ def _settled(web: Web, move_first: bool) -> Shaped | None:
     bench = free_bench(task, len(points) + 1, len(members))
     place(bench, points, members)
     weight = settle(bench, 1e-6, move_first, np.inf)
+    if not weight < np.inf:
+        return None
     truss, count = bench.truss, bench.truss.size[MEMBERS]
     joints, ends = task.unscaled(truss.points[: truss.size[JOINTS]]), truss.ends[:count]
     paths, lengths = abs(bench.basis.paths[:count]), np.sqrt(bench.basis.squares[:count])
     loaded = (ends[:, 0] >= 0) & (paths > 10 * SLACK * lengths)
-    if not weight < np.inf or not loaded.any():
+    if not loaded.any():
         return None
     carrying = Web.of(task, joints, ends[loaded], paths[loaded] / lengths[loaded]).without_chains()
     return Shaped(weight, Candidate(joints, ends[ends[:, 0] >= 0]), carrying)
@@ -79,7 +83,7 @@ def _shape_plastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int,
 
 
 def _shape_elastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int, ...]) -> Iterator[Shaped]:
-    """Annealing is slow at these sizes, so it only repairs the start, and the polish does the rest."""
+    """A short anneal repairs a new start. An earlier find gets a long one, unless the search will roam later."""
     from ..refine.elastic.free import Annealer
 
     task, random, target = run.task, np.random.default_rng(seed), joints
@@ -94,13 +98,16 @@ def _shape_elastic(run: Run, joints: int, web: Web, grow: bool, seed: tuple[int,
         if (excess := int(annealer.structure.truss.size[JOINTS]) - joints) <= 0:
             break
         target = len(web.joints) - excess
-    cost = annealer.anneal(0, joints, _ANNEALING_STEPS * min(run.effort, 1.0) ** 0.5, 0.03, stout=True)
+    steps, heat = _ANNEALING_STEPS * min(run.effort, 1.0) ** 0.5, 0.03
+    if grow and not roams(task):
+        steps, heat = max(steps, 0.7 * long_anneal(run, joints)), 0.25 * min(1.0, 25 / joints)
+    cost = annealer.anneal(0, joints, steps, heat, stout=True)
     if cost < np.inf and (state := annealer.polish(0.0)).weight < 100 * cost and (design := annealer.design()):
         yield Shaped(state.cost, Candidate.of(design), Web.of(task, design.joints, design.members, design.areas))
 
 
 # Rungs are at round numbers, because budgets are.
-_COARSE = 8, 10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50, 60, 80, 100, 125, 150, 200
-_FINE = tuple(sorted({*_COARSE, 22, 70, 90, 175}))
+_COARSE = 8, 10, 12, 15, 18, 20, 22, 25, 27, 30, 32, 35, 40, 45, 50, 60, 80, 100, 125, 150, 200
+_FINE = tuple(sorted({*_COARSE, 70, 90, 175} - {27, 32}))
 PLASTIC = Method(_shape_plastic, _FINE, 125, True, grid=10, joint_costs=(0.0, 3e-4), pairs=6, reseeds=6, patience=3)
 ELASTIC = Method(_shape_elastic, _COARSE, 200, False, grid=3, joint_costs=(3e-3, 1e-2), pairs=2, reseeds=2, patience=2)

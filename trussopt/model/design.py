@@ -1,6 +1,6 @@
 """A truss with every size chosen."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -35,6 +35,8 @@ class Design:
         points = _numbers("joints", joints, "a list of points")
         ends = _numbers("members", members, "a list of pairs of joint numbers")
         sizes = _numbers("areas", () if areas is None else areas, "a list of numbers")
+        if sections is not None and (isinstance(sections, str) or not isinstance(sections, Iterable)):
+            raise ProblemError("sections: should be a list of names")
         names = None if sections is None else tuple(map(str, sections))
         if points.ndim != 2 or points.shape[1] not in (2, 3):
             raise ProblemError("joints: should be a list of points with 2 or 3 coordinates")

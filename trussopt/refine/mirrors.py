@@ -37,7 +37,8 @@ def natural_mirrors(task: "Task") -> Mirrors:
             paired = twins < len(task.fixed)  # a roller's twin may be a pin, whose load needs no member
             # Only strength combinations need a twin: one for deflection is often given for one side alone.
             images = task.loads[strength][:, None, twins[paired]] * flip
-            if (abs(images - task.loads[:, paired]).max((2, 3), initial=0.0) < 1e-9).any(1).all():
+            thrust = task.loads[:, ~paired, : task.problem.dim - 1].any()
+            if not thrust and (abs(images - task.loads[:, paired]).max((2, 3), initial=0.0) < 1e-9).any(1).all():
                 found[axis] = 0.0
     return found
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..model import Design, Problem
+from ..model import Design, Problem, ProblemError
 from ..model.arrays import Floats, Ints
+from ..model.consistency import shown
 from ..model.geometry import mirrored, nearest_joints, nearest_on_support
 from .candidate import Candidate
 from .given import give_variables, hold_joints
@@ -15,6 +16,7 @@ from .mirrors import Mirrors, natural_mirrors
 from .region import space_of
 from .truss import JOINTS, LOADED, MEMBERS, SPENT, Truss, empty_truss, locate
 
+_NEARLY = 1000  # tolerances. A mirror image this near another point was meant to be on it
 _STUB = 0.01  # of the problem's size. With real sections, a shorter member would be lost in its own connections
 
 
@@ -27,7 +29,7 @@ class Task:
         self.given = problem.truss
         self.fixed: Floats = np.array(self.given.joints) if self.given else self._distinct(loading.points)
         for axis, about in problem.symmetry.items() if not self.given else ():
-            self.fixed = self._distinct(np.vstack([self.fixed, mirrored(self.fixed, axis, about)]))
+            self.fixed = self._with_images(axis, about)
         self.anchors: Floats = self.fixed  # what a truss must span
         if not self.given:
             self.anchors = np.vstack(
@@ -70,6 +72,20 @@ class Task:
                 kept.append(i)
         return points[kept]
 
+    def _with_images(self, axis: str, about: float) -> Floats:
+        """The loaded points and their mirror images, made exactly symmetric."""
+        tolerance, pins = self.problem.tolerance, [support.at for support in self.problem.supports if support.at]
+        stated = np.vstack([self.fixed, *pins])
+        twins, gaps = nearest_joints(mirrored(stated, axis, about), stated)
+        for point in np.flatnonzero((gaps > tolerance) & (gaps < _NEARLY * tolerance))[:1]:
+            raise ProblemError(
+                f"symmetry: the mirror image of {shown(stated[point])} misses {shown(stated[twins[point]])} "
+                f"by {gaps[point]:.2g}; give these and the plane to more digits"
+            )
+        points = self._distinct(np.vstack([self.fixed, mirrored(self.fixed, axis, about)]))
+        images = mirrored(points, axis, about)
+        return np.asarray((points + images[nearest_joints(points, images)[0]]) / 2)
+
     def scaled(self, points: Any) -> Floats:
         """(points, 3), normalised."""
         padded = np.zeros((len(points), 3))
@@ -82,7 +98,7 @@ class Task:
         close = 1e-11 * self.length
         nearest = np.array(
             [
-                stated[stated.searchsorted(values)]
+                stated.take(stated.searchsorted(values), mode="clip")
                 for stated, values in zip(self._stated, (joints - close).T, strict=True)
             ]
         ).T

@@ -21,14 +21,14 @@ MANY_LOADED = 14  # joints; from here random starts are poor
 def levels(task: Task) -> range:
     """From the fewest joints that could work up to the budget."""
     first = max(len(task.fixed), 2)
-    # Further joints are left to the layout proposer and, under the general engine, to roaming.
-    added = 20 if task.is_plastic else 10 if first < MANY_LOADED else 4
+    # Further joints are left to the layout proposer, and to roaming.
+    added = 20 if task.is_plastic else 4 if first >= MANY_LOADED else 10 if roams(task) else 14
     return range(first, min(task.problem.max_joints or MAX_FREE_JOINTS, first + added) + 1)
 
 
 def roams(task: Task) -> bool:
-    """Whether the general engine may use more joints than the search's levels give it, or chooses how many."""
-    return not task.given and not task.is_plastic and (task.problem.max_joints or np.inf) >= levels(task).stop
+    """Whether the general engine is to choose the number of joints."""
+    return task.problem.max_joints is None and not task.given and not task.is_plastic
 
 
 def handicap(task: Task, design: Design) -> float:

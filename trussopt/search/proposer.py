@@ -32,7 +32,7 @@ class Closing(Proposer):
     """Its last part. It runs after all the others, on the best of their designs."""
 
     def unsuited(self, task: Task) -> str | None:
-        return None if roams(task) else "the search's levels cover the budget"
+        return None if roams(task) else "only the general engine roams, and only with no budget"
 
     def propose(self, run: Run) -> Iterator[list[Candidate]]:
         return roam(run)

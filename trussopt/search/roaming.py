@@ -1,6 +1,6 @@
-"""The search's last part under the general engine: long anneals of the best designs, which add and drop joints freely.
+"""With no budget, the search's last part under the general engine: long anneals of the best designs.
 
-Among many joints that is far quicker than searching each count in turn. With no budget, each joint has a price.
+They add and drop joints freely, each at a price. That is far quicker than searching each count in turn.
 """
 
 from collections.abc import Iterator
@@ -17,28 +17,26 @@ from .run import Run
 _ROUNDS = 4
 _PROGRESS = 0.003  # the saving that earns another round
 _SMALL = 16  # joints; a round is then so cheap that one without progress is forgiven
-_LEAST_PRICE = 1.0002  # under a budget, so that a joint that saves nothing goes
 # Each walker's parent by rank, its first temperature, and whether it keeps to the problem's natural symmetry.
 _WALKERS = (0, 0.1, True), (0, 0.7, True), (1, 0.3, True), (0, 0.25, False)
+
+
+def long_anneal(run: Run, joints: int) -> float:
+    """Its steps. Each costs about in proportion to the joints, so past 40 the time stays level."""
+    return float(min(max(700 * joints, 12_000), 1e6 / joints) * min(run.effort, run.effort**0.5))
 
 
 def _walk(run: Run, parents: list[Candidate], turn: int, number: int) -> Candidate | None:
     from ..refine.elastic.free import Annealer
 
-    task, budget, (rank, heat, symmetric) = run.task, run.task.problem.max_joints, _WALKERS[number]
+    task, (rank, heat, symmetric) = run.task, _WALKERS[number]
     parent = parents[min(rank * (1 + turn % 2), len(parents) - 1)]
-    joints = len(parent.joints)
-    most, mirrors = min(budget or MAX_FREE_JOINTS, joints + joints // 2 + 4), task.natural_mirrors if symmetric else {}
-    steps = np.clip(700 * joints, 12_000, 1e6 / joints) * min(run.effort, run.effort**0.5)
-    annealer = Annealer(task, parent, most, mirrors | task.mirrors, generator(run.seed, turn, number))
-    cost = annealer.anneal(
-        0, most, steps, heat * min(1.0, 25 / joints), _LEAST_PRICE if budget else JOINT_PRICE, stout=True
-    )
-    return (
-        Candidate.of(design)
-        if cost < np.inf and annealer.polish(0.0).cost < np.inf and (design := annealer.design())
-        else None
-    )
+    joints, mirrors = len(parent.joints), (task.natural_mirrors if symmetric else {}) | task.mirrors
+    most = min(MAX_FREE_JOINTS, joints + joints // 2 + 4)
+    annealer = Annealer(task, parent, most, mirrors, generator(run.seed, turn, number))
+    cost = annealer.anneal(0, most, long_anneal(run, joints), heat * min(1.0, 25 / joints), JOINT_PRICE, stout=True)
+    design = annealer.design() if cost < np.inf and annealer.polish(0.0).cost < np.inf else None
+    return Candidate.of(design) if design else None
 
 
 def roam(run: Run) -> Iterator[list[Candidate]]:

@@ -92,7 +92,8 @@ class Run:
 
     @property
     def stopped(self) -> bool:
-        self.stop[0] |= time.monotonic() > self._deadline
+        if time.monotonic() > self._deadline:
+            self.stop[0] = 1
         return bool(self.stop[0])
 
     @property
@@ -131,18 +132,17 @@ class Run:
         futures = [self._pool.submit(job, item) for item in items]
         while True:
             try:
-                if not wait(futures, 0.02).not_done:
+                if not wait(futures, 1.0 if self.stopped else 0.02).not_done:
                     return [future.result() for future in futures]
-                self.stop[0] = self.stopped
             except KeyboardInterrupt:
-                if self.stop[0]:
+                if self.stop[0] or not (self.best or self.task.given):
                     raise
                 self.stop[0] = 1
 
     def close(self) -> bool:
         """Returns whether the run was cut short."""
         cut_short, self.stop[0] = bool(self.stop[0]), 1
-        if self._task:
+        if self._task and not cut_short:  # otherwise jobs may still be running
             self._task.stop = np.zeros(1, np.int64)
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...model import Design
 from ...model.arrays import Floats, Ints
+from ...model.parts import MAX_FREE_JOINTS
 from ...model.sections import IMPERFECTIONS, MIN_AREA_SHARE
 from ..given import twins_of
 from ..task import Task
@@ -70,7 +71,8 @@ def demands_of(task: Task) -> Demands:
     shape, power = _continuous_shape(task, catalogue)
     deflection, slenderness = limits.deflection, limits.slenderness
 
-    watched = np.zeros((len(task.fixed) if task.given else 256, 4))
+    # A free truss may have four times its budget for a moment, after being mirrored twice.
+    watched = np.zeros((len(task.fixed) if task.given else 4 * MAX_FREE_JOINTS + 4, 4))
     if deflection:
         axes = ["xyz".index(axis) for axis in deflection.axes or "x"]
         watched[np.ix_(list(deflection.joints or range(len(watched))), axes)] = 1

@@ -87,15 +87,15 @@ def _remove_joint(space: Space, sketch: Sketch, joint: int, chance: Ints) -> Non
     """Its neighbours are joined to one of them instead, where the way is clear."""
     size, points, ends = sketch.size, sketch.points, sketch.ends
     members, heir, spare = size[MEMBERS], -1, degree(ends, size[MEMBERS], joint) - space.dim
-    neighbours, count = 0, 0  # packed eight bits each
+    neighbours, count = 0, 0  # packed ten bits each
     for m in range(members):
-        if (ends[m, 0] == joint or ends[m, 1] == joint) and count < 7:
+        if (ends[m, 0] == joint or ends[m, 1] == joint) and count < 6:
             other, count = ends[m, 0] + ends[m, 1] - joint, count + 1
-            neighbours, heir = (neighbours << 8) | other, other if uniform(chance) * count < 1.0 else heir
+            neighbours, heir = (neighbours << 10) | other, other if uniform(chance) * count < 1.0 else heir
     for j in range(size[JOINTS]):
         disconnect(sketch, joint, j)
     for k in range(count):
-        other = (neighbours >> (8 * k)) & 255
+        other = (neighbours >> (10 * k)) & 1023
         wanted = spare > 0 and other != heir and find_member(ends, size[MEMBERS], heir, other) < 0
         if wanted and fits(space, points, heir, other) and obstructing(space, sketch, heir, other) < 0:
             connect(sketch, heir, other, sketch.values[0])
