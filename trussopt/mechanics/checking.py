@@ -197,10 +197,9 @@ def _restraints(frame: Frame, forces: Floats, supported: Flags, carriers: Ints) 
     """The supports, and the joints that tension does not steady. Loaded joints are restrained by preference."""
     used, loaded = set(frame.members.ravel().tolist()), set(carriers.tolist())
     along = max(frame.joints.T.tolist(), key=lambda coordinates: max(coordinates) - min(coordinates))
-    loose = sorted(
-        used.difference(supported.nonzero()[0].tolist()), key=lambda joint: (joint in loaded, along[joint], joint)
-    )
-    return sorted([*needing_restraint(frame.members, forces / frame.lengths, loose), *used.difference(loose)])
+    loose = sorted(used.difference(supported.nonzero()[0].tolist()), key=lambda joint: (along[joint], joint))
+    groups = [[joint for joint in loose if joint not in loaded], [joint for joint in loose if joint in loaded]]
+    return sorted([*needing_restraint(frame.members, forces / frame.lengths, groups), *used.difference(loose)])
 
 
 def _not_checked(problem: Problem) -> Iterator[str]:

@@ -1,35 +1,53 @@
 """Which joints of a plane truss must be held out of its plane."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
+from heapq import heappop, heappush
 
 from ..model.arrays import Floats, Ints
 
+_SHORT_ROW = 10  # rows up to this long are taken in the order given
 
-def needing_restraint(members: Ints, densities: Floats, joints: Iterable[int]) -> list[int]:
-    """Those of `joints` that tension does not steady in every combination. All other joints count as held.
+Rows = dict[int, dict[int, float]]
+
+
+def _shortest_first(rows: Rows, groups: list[list[int]]) -> Iterator[int]:
+    """Each group's joints in turn. Putting off long rows keeps a wide lattice from filling in."""
+    for group in groups:
+        waiting = [(_SHORT_ROW, place, joint) for place, joint in enumerate(group) if joint in rows]
+        while waiting:
+            length, place, joint = heappop(waiting)
+            if len(rows[joint]) > length:
+                heappush(waiting, (len(rows[joint]), place, joint))
+            else:
+                yield joint
+
+
+def needing_restraint(members: Ints, densities: Floats, groups: list[list[int]]) -> list[int]:
+    """Those of the joints in `groups` that tension does not steady in every combination. All others count as held.
 
     Out of the plane, the stiffness is the matrix of force densities (combinations, members). Joints are
-    eliminated from it in turn; one whose pivot is not positive is restrained instead.
+    eliminated from it, group by group; one whose pivot is not positive is restrained instead.
     """
-    order = list(joints)
     needed: set[int] = set()
-    for density in densities:
-        floor = 1e-7 * float(abs(density).max())
-        rows: dict[int, dict[int, float]] = {joint: defaultdict(float) for joint in order if joint not in needed}
-        for ends, value in zip(members.tolist(), density.tolist(), strict=True):
-            for here, there in (ends, ends[::-1]):
+    for density in densities.tolist():
+        floor = 1e-7 * max(map(abs, density))
+        rows: Rows = {joint: defaultdict(float) for group in groups for joint in group if joint not in needed}
+        for (a, b), value in zip(members.tolist(), density, strict=True):
+            for here, there in ((a, b), (b, a)):
                 if here in rows:
                     rows[here][here] += value
-                    rows[here][there] -= value
-        for joint in list(rows):
+                    if there in rows:
+                        rows[here][there] -= value
+        for joint in _shortest_first(rows, groups):
             row = rows.pop(joint)
-            pivot = row[joint] + floor
-            coupled = [(other, value) for other, value in row.items() if other in rows and value]
-            if pivot < 0 or (pivot == 0 and coupled):
+            pivot = row.pop(joint, 0.0) + floor
+            steady = pivot > 0 or (pivot == 0 and not any(row.values()))
+            if not steady:
                 needed.add(joint)
-                continue
-            for one, left in coupled:
-                for other, right in coupled:
-                    rows[one][other] -= left * right / pivot
+            for one, left in row.items():
+                target = rows[one]
+                del target[joint]
+                for other, right in row.items() if steady and pivot else ():
+                    target[other] -= left * right / pivot
     return sorted(needed)
