@@ -50,7 +50,7 @@ def optimise_large(structure: Structure, rounds: int, stop: Ints) -> None:
     unit, offset = float(frame.bars[WEIGHT] @ frame.bars[LENGTH]), np.zeros(shapes)
     # The joints move only where bounds are their only limits.
     room = truss.room[:shapes] * (not len(space.planes) and not len(space.obstacles) and space.longest > 1e8)
-    reach, value = 0.2 * frame.bars[LENGTH].min(), np.inf
+    reach, value, stalls = 0.2 * frame.bars[LENGTH].min(), np.inf, 0
 
     def evaluate(point: Floats, scales: Floats) -> tuple[float, Floats]:
         values, gradient = point / scales, np.zeros(len(point))
@@ -82,5 +82,7 @@ def optimise_large(structure: Structure, rounds: int, stop: Ints) -> None:
         evaluate(solved.x, scales)
         prices[0] = (prices[0] + prices[1] * responses.values).clip(0, 1e4)
         overload, gain, value = (responses.values / responses.scales).max(), value - solved.fun, solved.fun
-        if stop[0] or (overload < 1e-4 and abs(gain) < 1e-5):
+        # Where many buckling modes cluster, no step may help, and the multipliers would then grow without end.
+        stalls = 0 if solved.nit > 1 else stalls + 1
+        if stop[0] or stalls == 2 or (overload < 1e-4 and abs(gain) < 1e-5):
             break
