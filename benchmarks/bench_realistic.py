@@ -27,4 +27,4 @@ def _row(path: Path) -> list[object]:
 
 def main(quick: bool) -> None:
     paths = [path for path in sorted(_FOLDER.glob("*.toml")) if path.stem in _QUICK or not quick]
-    table(["Problem", "", "Joints, members", "Weight", "Time", "Peak memory"], map(_row, paths))
+    table(["Problem", "Space", "Joints, members", "Weight", "Time", "Peak memory"], map(_row, paths))
