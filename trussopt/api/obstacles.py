@@ -49,12 +49,11 @@ def _has_work(task: Task) -> bool:
     if not task.given:
         return bool(np.count_nonzero(task.loads))
     truss, sections = task.truss, task.problem.sections
-    free = np.arange(3) < truss.freedoms[:, 1:]
     return bool(
-        np.count_nonzero(np.vecdot(truss.motions, task.loads[:, :, None]) * free)
-        or task.problem.loading.pressures.any()
-        or sections.min_area
+        sections.min_area
         or sections.discrete
+        or np.count_nonzero(np.vecdot(truss.motions, task.loads[:, :, None]) * (np.arange(3) < truss.freedoms[:, 1:]))
+        or task.problem.loading.pressures.any()
     )
 
 
@@ -76,9 +75,10 @@ def _stranded_load(task: Task) -> str | None:
 
 
 def _load_on_a_zone(task: Task) -> str | None:
-    problem, loaded = task.problem, task.fixed[task.loads.any((0, 2))]
-    if not (problem.is_real and problem.sections.catalogue and problem.region.keep_out and len(loaded)):
+    problem = task.problem
+    if not (problem.is_real and problem.sections.catalogue and problem.region.keep_out and task.loads.any()):
         return None
+    loaded = task.fixed[task.loads.any((0, 2))]
     touching = distances_to_zones(problem, loaded, loaded) <= problem.tolerance
     for support in problem.supports:
         touching &= ~holds(support, loaded, problem.tolerance)

@@ -24,12 +24,6 @@ class Springs(NamedTuple):
     stiffnesses: Floats
 
 
-def _held_by(support: Support, joints: Floats, tolerance: float) -> list[int]:
-    if support.joint is not None:
-        return [support.joint] * (support.joint < len(joints))
-    return list(holds(support, joints, tolerance).nonzero()[0].tolist())
-
-
 @lru_cache(maxsize=256)
 def _projection(fix: str | None, normal: tuple[float, ...] | None, dim: int) -> Floats:
     """Onto the directions that such a support holds."""
@@ -37,41 +31,57 @@ def _projection(fix: str | None, normal: tuple[float, ...] | None, dim: int) -> 
     return frozen(directions.T @ directions)
 
 
-def free_motions(problem: Problem, joints: Floats, on_springs: bool = False) -> Floats:
-    """(joints, dim, dim): each joint's free directions as orthonormal rows, with zero rows for held ones.
+class Supports:
+    """A problem's supports, and the joints of one truss that each of them holds."""
 
-    A spring support holds like any other, unless the joints move `on_springs`.
-    """
-    dim = problem.dim
-    supports = [support for support in problem.supports if not (on_springs and support.spring)]
-    held = np.zeros((len(joints), dim, dim))
-    for support in supports:
-        for joint in _held_by(support, joints, problem.tolerance):
-            held[joint] += _projection(support.fix, support.normal, dim)
-    if not any(support.normal for support in supports):
-        return np.asarray(_projection(None, None, dim) * (held == 0))
-    values, vectors = np.linalg.eigh(held)
-    return np.asarray(vectors.transpose(0, 2, 1) * (values < 1e-14)[:, :, None])
+    def __init__(self, problem: Problem, joints: Floats) -> None:
+        self._count, self._dim = joints.shape
+        self.held = [(support, self._held_by(support, joints, problem.tolerance)) for support in problem.supports]
+
+    def _held_by(self, support: Support, joints: Floats, tolerance: float) -> list[int]:
+        if support.joint is not None:
+            return [support.joint] * (support.joint < self._count)
+        return list(holds(support, joints, tolerance).nonzero()[0].tolist())
+
+    def motions(self, on_springs: bool = False) -> Floats:
+        """(joints, dim, dim): each joint's free directions as orthonormal rows, with zero rows for held ones.
+
+        A spring support holds like any other, unless the joints move `on_springs`.
+        """
+        dim, held, slanted = self._dim, np.zeros((self._count, self._dim, self._dim)), False
+        for support, joints in self.held:
+            if not (on_springs and support.spring):
+                slanted |= bool(support.normal)
+                for joint in joints:
+                    held[joint] += _projection(support.fix, support.normal, dim)
+        if not slanted:
+            return np.where(held, 0.0, _projection(None, None, dim))
+        values, vectors = np.linalg.eigh(held)
+        return np.asarray(vectors.transpose(0, 2, 1) * (values < 1e-14)[:, :, None])
+
+    def flags(self, clamps_only: bool = False) -> Flags:
+        """(joints,): those that a support holds, or whose turning it holds."""
+        flags = np.zeros(self._count, bool)
+        flags.put([joint for each, joints in self.held if each.clamped or not clamps_only for joint in joints], True)
+        return flags
+
+    def springs(self) -> Springs | None:
+        rows = [
+            (joint, direction, support.spring)
+            for support, joints in self.held
+            if support.spring
+            for joint in joints
+            for direction in support.directions(self._dim)
+        ]
+        return Springs(*map(np.array, zip(*rows, strict=True))) if rows else None
+
+
+def free_motions(problem: Problem, joints: Floats) -> Floats:
+    return Supports(problem, joints).motions()
 
 
 def clamps_of(problem: Problem, joints: Floats) -> Flags:
-    """(joints,): whose turning a support holds."""
-    clamped = np.zeros(len(joints), bool)
-    for support in problem.supports:
-        if support.clamped:
-            clamped[_held_by(support, joints, problem.tolerance)] = True
-    return clamped
-
-
-def springs_of(problem: Problem, joints: Floats) -> Springs | None:
-    rows = [
-        (joint, direction, support.spring)
-        for support in problem.supports
-        if support.spring
-        for joint in _held_by(support, joints, problem.tolerance)
-        for direction in support.directions(problem.dim)
-    ]
-    return Springs(*map(np.array, zip(*rows, strict=True))) if rows else None
+    return Supports(problem, joints).flags(clamps_only=True)
 
 
 def normals_to(directions: Floats) -> Floats:
@@ -94,15 +104,16 @@ class Frame:
         self, joints: Floats, members: Ints, motions: Floats, springs: Springs | None = None, rotations: int = 0
     ) -> None:
         self.joints, self.members, self.motions, self.springs = joints, members, motions, springs
-        spans = joints[members[:, 1]] - joints[members[:, 0]]
+        ends = joints.take(members.T, 0)
+        spans = ends[1] - ends[0]
         self.lengths: Floats = np.sqrt(np.vecdot(spans, spans))
         self.directions: Floats = spans / self.lengths[:, None]
         self.joint_count = len(joints)
-        self._free: Flags = np.vecdot(motions, motions) > 0
-        self.translations = int(np.count_nonzero(self._free))
+        self._free: Ints = np.vecdot(motions, motions).ravel().nonzero()[0]  # among the joints' directions
+        self.translations = len(self._free)
         self.freedoms = self.translations + rotations
-        self.numbers = np.full(self._free.shape, HELD)
-        self.numbers[self._free] = np.arange(self.translations)
+        self.numbers = np.full(joints.shape, HELD)
+        self.numbers.put(self._free, np.arange(self.translations))
         self.strains = self.relative(members, self.directions)
         self.other_stiffnesses = np.zeros(0)  # of the strains after the elongations
         if springs:
@@ -115,9 +126,9 @@ class Frame:
 
     def at_ends(self, pairs: Ints, vectors: Floats, shares: tuple[float, float]) -> tuple[Floats, Ints]:
         """The values and rows of columns that measure the motion along `vectors` of pairs of joints, in `shares`."""
-        values = np.vecdot(self.motions[pairs], vectors[:, None, None]) * np.array(shares)[:, None]
+        values = np.vecdot(self.motions.take(pairs, 0), vectors[:, None, None]) * np.array(shares)[:, None]
         shape = len(pairs), 2 * self.joints.shape[1]
-        return values.reshape(shape), self.numbers[pairs].reshape(shape)
+        return values.reshape(shape), self.numbers.take(pairs, 0).reshape(shape)
 
     def relative(self, pairs: Ints, vectors: Floats) -> Any:
         """(freedoms, pairs): how far the second joint of each pair moves from the first, along its vector."""
@@ -126,13 +137,14 @@ class Frame:
     def on_freedoms(self, loads: Floats) -> Floats:
         """From (combinations, joints, dim) to (freedoms, combinations)."""
         target = np.zeros((self.freedoms, len(loads)))
-        target[: self.translations] = (self.motions @ loads[..., None])[:, self._free, 0].T
+        along = np.vecdot(self.motions, loads[:, :, None]).reshape(len(loads), self.joints.size)
+        target[: self.translations] = along.T.take(self._free, 0)
         return target
 
     def on_joints(self, values: Floats) -> Floats:
-        spread = np.zeros((values.shape[1], *self._free.shape))
-        spread[:, self._free] = values[: self.translations].T
-        return np.asarray((spread[:, :, None] @ self.motions)[:, :, 0])
+        spread = np.zeros((self.joints.size, values.shape[1]))
+        spread[self._free] = values[: self.translations]
+        return np.asarray(np.vecdot(spread.T.reshape(-1, len(self.joints), 1, self.joints.shape[1]), self.motions.mT))
 
     @cached_property
     def mechanism(self) -> Floats | None:
@@ -187,7 +199,7 @@ class Stiffness:
         stresses, displacements = self.step(loads)
         for _ in range(8):  # refinement recovers the digits that very unequal members cost
             unbalanced = loads - self.strains @ stresses
-            if (abs(unbalanced) <= 1e-13 * abs(stresses).max(0)).all():
+            if np.count_nonzero(abs(unbalanced) <= 1e-13 * abs(stresses).max(0)) == unbalanced.size:
                 return stresses, displacements
             more = self.step(unbalanced)
             stresses, displacements = stresses + more[0], displacements + more[1]

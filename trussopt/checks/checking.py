@@ -1,6 +1,6 @@
 """`check`: every limit of a problem, applied to any design."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -44,7 +44,7 @@ def check(problem: Problem | Mapping[str, Any], design: Design | Outcome | Mappi
         raise ProblemError(f"joints: the design has {truss.joints.shape[1]} coordinates, and the problem {problem.dim}")
     structure = Structure(problem.laid_on(truss.joints, truss.members, truss.rigid), truss)
     if structure.misfits:
-        return Verdict(float(structure.weights.sum()), tuple(structure.misfits), {}, not_checked(structure))
+        return Verdict(float(structure.weights.sum()), tuple(structure.misfits), {}, not_checked=not_checked(structure))
     judgement = _Judgement(structure)
     judgement.as_drawn()
     try:
@@ -91,15 +91,15 @@ class _Judgement:
             assumptions=tuple(self._assumptions),
             chords=tuple(map(tuple, structure.layout.chords)),
             plated=tuple(structure.plated),
-            unchecked_joints=tuple(unchecked_joints(structure)),
+            unchecked_joints=lambda: tuple(unchecked_joints(structure)),
             **self.found,
         )
 
     def as_drawn(self) -> None:
         structure, problem, design = self._structure, self._problem, self._structure.design
-        for near, sentence in missed_supports(problem, design, structure.supported):
+        for near, sentence in missed_supports(structure):
             (self.faults if near else self._assumptions).append(sentence)
-        self.faults += placement_faults(problem, design, structure.sizes)
+        self.faults += placement_faults(structure)
         self.faults += section_faults(structure)
         self.faults += shared_loads(problem, design.joints, structure.carriers)
         self.faults += angle_faults(problem, structure.layout, structure.sizes)
@@ -124,7 +124,7 @@ class _Judgement:
             self._held_in_plane(response.forces[rows])
         if problem.fabrication.transport and strength:
             self._ship()
-        if loading.deflection.any():
+        if np.count_nonzero(loading.deflection):
             self.uses["deflection"] = deflection_use(response)
         if problem.limits.frequency:
             self._frequencies(frequencies_of(response))
@@ -160,10 +160,10 @@ class _Judgement:
         by_limit = (strength.member_uses() if strength else {}) | dict(size_uses(response))
         table, limits = np.array([np.zeros(len(response.axial)), *by_limit.values()]), ["", *by_limit]
         table[table < _UNUSED] = 0
-        for limit, use, member in zip(limits[1:], table[1:].max(1).tolist(), table[1:].argmax(1).tolist(), strict=True):
-            self.uses[limit] = use, f" in member {member}"
-        self.found["utilisations"] = tuple(table.max(0).tolist())
-        self.found["governing"] = tuple(limits[row] for row in table.argmax(0).tolist())
+        for row, member in enumerate(table.argmax(1).tolist()[1:], 1):
+            self.uses[limits[row]] = table.item(row, member), f" in member {member}"
+        self.found["utilisations"] = lambda: tuple(table.max(0).tolist())
+        self.found["governing"] = lambda: tuple(limits[row] for row in table.argmax(0).tolist())
         if strength:
             self.faults += strength.faults(response)
             if self._problem.is_real:
@@ -217,19 +217,19 @@ class _Judgement:
 
     def _tables(self, response: Response) -> None:
         """Worked out when they are first read."""
-        names = self._problem.loading.names
-
-        def named(table: Callable[[], Floats | None]) -> dict[str, Floats]:
-            return {} if (rows := table()) is None else dict(zip(names, rows, strict=True))
-
+        named = partial(_by_combination, self._problem.loading.names)
         response.release()
-        self.found["forces"] = dict(zip(names, response.forces, strict=True))
-        self.found["reactions"] = partial(named, response.reactions)
+        self.found["forces"] = lambda: named(response.forces)
+        self.found["reactions"] = lambda: named(response.reactions())
         if isinstance(frame := response.frame, Beams) and self._structure.clamped.any():
-            self.found["reaction_moments"] = partial(named, partial(frame.clamp_moments, response.stresses))
-        self.found["moments"] = partial(named, response.moments)
+            self.found["reaction_moments"] = lambda: named(frame.clamp_moments(response.stresses))
+        self.found["moments"] = lambda: named(response.moments())
         if self._problem.material.E:
-            self.found["displacements"] = partial(named, response.displacements)
+            self.found["displacements"] = lambda: named(response.displacements())
+
+
+def _by_combination(names: tuple[str, ...], rows: Floats | None) -> dict[str, Floats]:
+    return {} if rows is None else dict(zip(names, rows, strict=True))
 
 
 def _share(use: float) -> str:

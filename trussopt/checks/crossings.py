@@ -15,15 +15,14 @@ def plainly_apart(design: Design, tolerance: float) -> bool:
     members, lengths = design.members, design.lengths[:, None]
     if design.joints.shape[1] != 2 or len(members) > 100:
         return False
-    points, own = design.joints @ (1, 1j), np.arange(len(members))[:, None]
-    ends, margin = points[members], max(tolerance, 2 * _LEAST_ANGLE * lengths.max())
+    points, own = np.ascontiguousarray(design.joints).view(complex)[:, 0], np.arange(len(members))[:, None]
+    ends, margin = points.take(members), max(tolerance, 2 * _LEAST_ANGLE * lengths.max())
     seen = (points - ends[:, :1]) * (lengths / (ends[:, 1:] - ends[:, :1]))  # each joint, in each member's axes
-    left, right, before, after = 1, 2, 4, 8
-    sides = left * (seen.imag > margin) + right * (seen.imag < -margin)
-    sides += before * (seen.real < -margin) + after * (seen.real > lengths + margin)
+    left, right, before, after = 128, 64, 32, 16  # as the rows below are packed
+    sides = np.packbits(np.array([seen.imag, -seen.imag, -seen.real, seen.real - lengths]) > margin, 0)[0]
     sides[own, members] = left + right + before, left + right + after
-    apart = sides[:, members[:, 0]] & sides[:, members[:, 1]]
-    return bool((apart | apart.T).all())
+    apart = sides.take(members[:, 0], 1) & sides.take(members[:, 1], 1)
+    return bool(np.count_nonzero(apart | apart.T) == apart.size)
 
 
 def _near_pairs(low: Floats, high: Floats) -> tuple[Ints, Ints]:

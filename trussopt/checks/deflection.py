@@ -13,7 +13,7 @@ def deflection_use(response: Response) -> tuple[float, str]:
         displacements = np.concatenate([displacements, response.sags(displacements)], 1)
     for limits, axes, joints in loading.deflections:
         if axes:
-            moved = abs(displacements[:, :, ["xyz".index(axis) for axis in axes]]).max(2)
+            moved = abs(displacements.take(["xyz".index(axis) for axis in axes], 2)).max(2)
         else:
             moved = np.sqrt(np.vecdot(displacements, displacements))
         uses = (moved / limits[:, None]).max(0)

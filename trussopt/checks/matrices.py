@@ -3,6 +3,7 @@
 Each stiffness or mass matrix is a `gram`: a sum of weighted squares, with one column for each strain or motion.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -43,7 +44,7 @@ def side_by_side(blocks: Sequence[Any]) -> Any:
 def gram(matrix: Any, weights: Floats, diagonal: Floats | float | None = None) -> Any:
     """matrix · diag(weights) · matrixᵀ, with `diagonal` added along its diagonal."""
     if isinstance(matrix, np.ndarray):
-        product = (matrix * weights) @ matrix.T
+        product = (matrix * weights).dot(matrix.T)
         if diagonal is not None:
             product.flat[:: len(product) + 1] += diagonal
         return product
@@ -105,7 +106,7 @@ def is_positive_definite(matrix: Any) -> bool:
     if not isinstance(matrix, np.ndarray):
         return not _negative_eigenvalues(matrix)
     try:
-        return bool(np.linalg.cholesky(matrix).trace() < np.inf)
+        return math.isfinite(sum(np.linalg.cholesky(matrix).diagonal().tolist()))
     except np.linalg.LinAlgError:
         return False
 

@@ -4,25 +4,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..model import Design, Problem
+from ..model import Problem
 from ..model.arrays import Floats, Ints
 from ..model.fabrication import WELDED_ANGLE
 from ..model.geometry import inside, nearest_joints, nearest_on_support
-from ..model.parts import Truss
 from ..model.text import figure, listed, shown
 from .clearance import intruding_members
 from .crossings import clashes, plainly_apart
 from .layout import Layout
 from .resistance import Sizes
+from .structure import Structure
 from .symmetry import symmetry_faults
 
 _NEAR_MISS = 1000  # times the tolerance: a support this close to a joint was meant for it
 
 
-def placement_faults(problem: Problem, design: Design, sizes: Sizes) -> Iterator[str]:
+def placement_faults(structure: Structure) -> Iterator[str]:
+    problem, design, sizes = structure.problem, structure.design, structure.sizes
     if len(set(map(frozenset, design.members.tolist()))) < len(design.members):
         yield "a member is listed twice"
-    starts, ends = design.joints[design.members.T]
+    starts, ends = design.segments
     if (outside := (~inside(problem.region, starts, ends, problem.tolerance)).nonzero()[0]).size:
         yield f"the region does not contain {listed('member', outside)}"
     elif (intruding := intruding_members(problem, starts, ends, sizes)).size:
@@ -31,29 +32,27 @@ def placement_faults(problem: Problem, design: Design, sizes: Sizes) -> Iterator
         yield f"it has {design.joint_count} joints, and max_joints is {problem.max_joints}"
     yield from symmetry_faults(problem, design, sizes)
     if problem.truss:
-        yield from _departures(problem.truss, design, sizes, problem.tolerance)
+        yield from _departures(structure)
     elif not (problem.limits.crossings or plainly_apart(design, problem.tolerance)):
         radii = sizes.radius if problem.keeps_clearance else np.full(len(starts), problem.tolerance / 2)
         for one, other in clashes(design, radii)[:1]:
             yield f"members {one} and {other} cross or overlap"
 
 
-def missed_supports(problem: Problem, design: Design, supported: Floats) -> Iterator[tuple[bool, str]]:
+def missed_supports(structure: Structure) -> Iterator[tuple[bool, str]]:
     """A sentence on each support that a joint all but meets (True), or that holds no joint at all (False)."""
-    tolerance = problem.tolerance
-    points = [(number, support.at) for number, support in enumerate(problem.supports) if support.at]
-    if points:
-        nearest, gaps = nearest_joints(np.array([point for _, point in points]), design.joints)
-        for index in (gaps > tolerance).nonzero()[0]:
-            near, place = gaps[index] < _NEAR_MISS * tolerance, f"the support at {shown(points[index][1])}"
-            yield bool(near), _miss(problem, place, nearest[index], gaps[index]) if near else f"{place} holds no joint"
-    for number, support in enumerate(problem.supports):
+    problem, joints, tolerance = structure.problem, structure.design.joints, structure.problem.tolerance
+    if points := [support.at for support, held in structure.supports.held if support.at and not held]:
+        for point, joint, gap in zip(points, *nearest_joints(np.array(points), joints), strict=True):
+            near, place = bool(gap < _NEAR_MISS * tolerance), f"the support at {shown(point)}"
+            yield near, _miss(problem, place, joint, gap) if near else f"{place} holds no joint"
+    for number, (support, held) in enumerate(structure.supports.held):
         if support.along or support.within:
-            gaps = np.linalg.norm(design.joints - nearest_on_support(support, design.joints), axis=1)
-            unused, missed = gaps.min() > tolerance, (gaps < _NEAR_MISS * tolerance) & (gaps > tolerance) & ~supported
-            if missed.any() and (unused or problem.is_real):
+            gaps = np.linalg.norm(joints - nearest_on_support(support, joints), axis=1)
+            missed = (gaps < _NEAR_MISS * tolerance) & ~structure.supported
+            if missed.any() and (problem.is_real or not held):
                 yield True, _miss(problem, f"supports[{number}]", missed.argmax(), gaps[missed.argmax()])
-            elif unused:
+            elif not held:
                 yield False, f"supports[{number}] holds no joint"
 
 
@@ -62,9 +61,9 @@ def _miss(problem: Problem, support: str, joint: np.integer, gap: float) -> str:
 
 
 def shared_loads(problem: Problem, joints: Floats, carriers: Ints) -> Iterator[str]:
-    others, loading = list(set(range(len(joints))) - set(carriers.tolist())), problem.loading
-    if others and len(points := loading.points[loading.joints < 0]):
-        gaps = nearest_joints(points, joints[others])[1]
+    others, loading = list(set(range(len(joints))).difference(carriers.tolist())), problem.loading
+    if others and len(points := loading.points.compress(loading.joints < 0, 0)):
+        gaps = nearest_joints(points, joints.take(others, 0))[1]
         for load in (gaps <= problem.tolerance).nonzero()[0][:1]:
             yield f"two joints are under the load at {shown(points[load])}"
 
@@ -86,10 +85,12 @@ def angle_faults(problem: Problem, layout: Layout, sizes: Sizes) -> Iterator[str
         yield f"members {a[pair]} and {b[pair]} meet {place}, {why}"
 
 
-def _departures(truss: Truss, design: Design, sizes: Sizes, tolerance: float) -> Iterator[str]:
-    expected, members = np.array(truss.joints), list(map(tuple, design.members.tolist()))
-    same = members == list(truss.members) or list(map(sorted, truss.members)) == list(map(sorted, members))
-    if expected.shape != design.joints.shape or not same:
+def _departures(structure: Structure) -> Iterator[str]:
+    problem, design, truss = structure.problem, structure.design, structure.problem.truss
+    assert truss
+    expected, members = problem.given_truss[0].copy(), problem.given_truss[1]
+    alike = expected.shape == design.joints.shape and members.shape == design.members.shape
+    if not alike or np.count_nonzero(np.sort(members) != np.sort(design.members)):
         yield "its joints and members are not those of the given truss, in the same order"
         return
     if truss.movable:
@@ -98,10 +99,11 @@ def _departures(truss: Truss, design: Design, sizes: Sizes, tolerance: float) ->
         axis = "xyz".index(move.axis)
         value = min(max(design.joints[move.joints[0], axis], move.bounds[0]), move.bounds[1])
         expected[list(move.joints), axis], expected[list(move.mirrored), axis] = value, 2 * move.about - value
-    if (strayed := (abs(expected - design.joints) > tolerance).nonzero()[0]).size:
+    if (strayed := (abs(expected - design.joints) > problem.tolerance).nonzero()[0]).size:
         yield f"{listed('joint', np.unique(strayed))} moved in a way that the problem does not allow"
-    properties = sizes.area.tolist(), sizes.inertia_in.tolist()
-    for number, group in enumerate(truss.groups):
-        shared = ([values[member] for member in group.members] for values in properties)
-        if any(min(values) < (1 - 1e-9) * max(values) for values in shared):
-            yield f"the members of group {number} differ in section"
+    groups, differing = structure.rules.groups, set()
+    for values in (structure.sizes.area, structure.sizes.inertia_in) if truss.groups else ():
+        largest = np.zeros(len(truss.groups) + 1)
+        np.maximum.at(largest, groups, values)
+        differing.update(groups[values < (1 - 1e-9) * largest[groups]].tolist())
+    yield from (f"the members of group {number} differ in section" for number in sorted(differing - {-1}))

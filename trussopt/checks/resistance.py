@@ -130,7 +130,6 @@ class Members:
         self.code, self.phi = problem.buckling, problem.code_factor
         share = self._strength_share() if problem.is_real else 1.0
         self.tension_strength, self.crushing_strength = rules.tension * share, rules.compression * share
-        self.yield_stress = np.minimum(self.tension_strength, self.crushing_strength)
         self._compact, self._effective, self._effective_in_bending = self._classes()
         self.squash = self._effective * sizes.area * self.crushing_strength
         self.tension, self.crushing = self.phi * sizes.area * self.tension_strength, self.phi * self.squash
@@ -139,8 +138,9 @@ class Members:
             slenderness = np.maximum(np.sqrt(self.squash / self.critical_load()), self._through_one_leg())
             chi = column_curve(self.code, slenderness, sizes.imperfection)
             self.compression = chi * self.crushing / (1 + 1.5 * self._sag_stress() if problem.sag_gravity else 1)
-        self.wind = wind_pressure(problem) * np.maximum(sizes.width, sizes.depth)  # across a unit of length
-        if self.wind.any():  # n + (1 + 0.8 n) m = 1
+        self.wind: Floats | float = 0.0  # across a unit of length
+        if pressure := wind_pressure(problem):  # n + (1 + 0.8 n) m = 1
+            self.wind = pressure * np.maximum(sizes.width, sizes.depth)
             bent = self.wind * self._lengths**2 / (8 * self._beam_resistance)
             self.compression = self.compression * np.maximum(1 - bent, 0.01) / (1 + 0.8 * bent)
         if problem.needs_stiff_struts:  # its bow leaves a strut a tenth of its axial stiffness
@@ -148,10 +148,16 @@ class Members:
             bow = 0.7 * sizes.imperfection * (np.sqrt(self.squash / critical) - 0.2).clip(0.01)
             self.compression = np.minimum(self.compression, critical * (1 - np.cbrt(bow**2 / 18)).clip(0.05))
 
-    def _classes(self) -> tuple[Flags, Floats, Floats]:
+    @cached_property
+    def yield_stress(self) -> Floats:
+        return np.minimum(self.tension_strength, self.crushing_strength)
+
+    def _classes(self) -> tuple[Flags | bool, Floats | float, Floats | float]:
         """Whether each is compact, and the shares of its area and its modulus that thin flat parts leave effective."""
-        problem, ratios = self._problem, (self.rules.stiffness / self.rules.compression).tolist()
-        kinds = list(zip(section_names(problem, self._design) or [None] * len(ratios), ratios, strict=True))
+        problem = self._problem
+        if not (names := section_names(problem, self._design)):
+            return False, 1.0, 1.0
+        kinds = list(zip(names, (self.rules.stiffness / self.rules.compression).tolist(), strict=True))
         known = dict.fromkeys(kinds, (False, 0.0, 1.0))
         for name, ratio in known:
             if name is not None:

@@ -51,9 +51,7 @@ class Response:
         self._target = self.frame.on_freedoms(self.loads)
         target = self._target if fixed_end is None else self._target - self.frame.strains @ fixed_end
         self.stiffness = Stiffness(self.frame, self.axial)
-        senses = 1.0 * structure.rules.tension_only - structure.rules.compression_only
-        self._one_way = senses.nonzero()[0]
-        self._senses = senses[self._one_way]  # the sign of the force that each can carry
+        self._one_way = (structure.rules.tension_only | structure.rules.compression_only).nonzero()[0]
         self.stresses, self.motions = (
             self._with_slack(target) if self._one_way.size else self._carried(self.stiffness, target)
         )
@@ -63,12 +61,17 @@ class Response:
         if self._one_way.size:
             self.forces[:, self._one_way] *= self.forces[:, self._one_way] * self._senses > 0
 
+    @cached_property
+    def _senses(self) -> Floats:
+        """The sign of the force that each one-way member can carry."""
+        return np.where(self.structure.rules.tension_only[self._one_way], 1.0, -1.0)
+
     def _loads(self) -> tuple[Floats, Floats | None]:
         """On the joints (combinations, joints, dim), and the stresses of line loads with every joint held still."""
         structure, frame, rigid = self.structure, self.frame, self.structure.rules.rigid
         problem, loading = structure.problem, structure.problem.loading
         loads, self.lines = loading.on_joints(structure.carriers, len(frame.joints)), structure.lines
-        if problem.own_weight or loading.pressures.any():
+        if problem.own_weight or np.count_nonzero(loading.pressures):
             own = wind_on_members(structure)
             own[:, :, -1] -= loading.gravity[:, None] * structure.weights
             if rigid.any():  # nothing else allows for their bending under these loads

@@ -13,12 +13,12 @@ from .structure import Structure
 
 def section_faults(structure: Structure) -> Iterator[str]:
     problem, design, areas, rules = structure.problem, structure.design, structure.sizes.area, structure.rules
-    names, fixed = section_names(problem, design), ~np.isnan(rules.fixed_areas)
+    names = section_names(problem, design)
     if problem.sections.areas:
         known = np.isclose(areas[:, None], problem.sections.areas, rtol=1e-9, atol=0).any(1) | is_given(structure)
         if not known.all():
             yield f"the area of {listed('member', np.flatnonzero(~known))} is not in the list"
-    if fixed.any() and (changed := np.flatnonzero(abs(areas / rules.fixed_areas - 1) > 1e-6)).size:
+    if problem.truss and (changed := (abs(areas / rules.fixed_areas - 1) > 1e-6).nonzero()[0]).size:
         yield f"the area of {listed('member', changed)} is not the one that its group fixes"
     if names:
         yield from _named_faults(structure, names)

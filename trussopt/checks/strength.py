@@ -48,7 +48,7 @@ class Strength:
         structure = self._structure = response.structure
         problem, layout = structure.problem, structure.layout
         combinations = problem.loading.strength.nonzero()[0]
-        stresses, self.stands = scale * response.stresses[:, combinations], True
+        stresses, self.stands = scale * response.stresses.take(combinations, 1), True
         if problem.second_order:
             # A softer frame sways as this one does under more load.
             softer = AISC_STIFFNESS if problem.is_frame and problem.buckling == "aisc360" else 1.0

@@ -11,7 +11,7 @@ from ..model.bolts import Bolt, bolts_for, takes
 from ..model.fabrication import COPLANAR, GUSSET_SIDE, GUSSET_WALL, PLATE_SIDE, PLATE_WALL
 from ..model.geometry import nearest_joints
 from ..model.text import listed, shown
-from .analysis import Frame, clamps_of, free_motions, springs_of
+from .analysis import Frame, Supports
 from .bending import Beams
 from .chords import read_chords
 from .details import Details
@@ -24,11 +24,13 @@ from .welds import Welds
 
 
 def _nearest(points: Floats, named: Ints, joints: Floats) -> tuple[Ints, Floats]:
-    if all(0 <= joint < len(joints) for joint in named.tolist()):
+    known = [index for index, joint in enumerate(named.tolist()) if 0 <= joint < len(joints)]
+    if len(known) == len(named):
         return named, np.zeros(len(named))
     nearest, gaps = nearest_joints(points, joints)
-    known = (named >= 0) & (named < len(joints))
-    return np.where(known, named, nearest), np.where(known, 0.0, gaps)
+    if known:
+        nearest[known], gaps[known] = named[known], 0.0
+    return nearest, gaps
 
 
 def carriers_of(problem: Problem, joints: Floats) -> tuple[Ints, Floats]:
@@ -36,12 +38,9 @@ def carriers_of(problem: Problem, joints: Floats) -> tuple[Ints, Floats]:
     return _nearest(problem.loading.points, problem.loading.joints, joints)
 
 
-def _support(problem: Problem, joints: Floats, members: Ints, carriers: Ints) -> tuple[Floats, Flags]:
+def _support(supports: Supports, members: Ints, carriers: Ints) -> tuple[Floats, Flags]:
     """The joints' free motions, and which joints are supported. An unused support's joint stays out of the analysis."""
-    motions = free_motions(problem, joints)
-    supported = np.asarray((motions * motions).sum((1, 2)) < problem.dim - 0.5)
-    if any(support.spring for support in problem.supports):
-        motions = free_motions(problem, joints, on_springs=True)
+    motions, supported = supports.motions(on_springs=True), supports.flags()
     unused = supported.copy()
     unused[members] = unused[carriers] = False
     motions[unused] = 0
@@ -50,8 +49,8 @@ def _support(problem: Problem, joints: Floats, members: Ints, carriers: Ints) ->
 
 def frame_of(problem: Problem, joints: Floats, members: Ints, carriers: Ints) -> tuple[Frame, Flags]:
     """The pin-jointed truss on its supports, and which joints they hold."""
-    motions, supported = _support(problem, joints, members, carriers)
-    return Frame(joints, members, motions, springs_of(problem, joints)), supported
+    motions, supported = _support(supports := Supports(problem, joints), members, carriers)
+    return Frame(joints, members, motions, supports.springs()), supported
 
 
 class Structure:
@@ -62,7 +61,8 @@ class Structure:
         self.sizes, self.rules = sizes_of(problem, design), problem.member_rules(len(design.members))
         self.weights: Floats = self.rules.density * self.sizes.weight_area * design.lengths
         self.carriers, gaps = carriers_of(problem, design.joints)
-        self._motions, self.supported = _support(problem, design.joints, design.members, self.carriers)
+        self.supports = Supports(problem, design.joints)
+        self._motions, self.supported = _support(self.supports, design.members, self.carriers)
         self.layout = Layout(design, self.supported)
         self.lines = LineLoads(problem, design) if len(problem.loading.lines) else None
         self.misfits = list(self._unplaced(gaps))
@@ -135,8 +135,8 @@ class Structure:
 
     @cached_property
     def frame(self) -> Frame:
-        design, springs = self.design, springs_of(self.problem, self.design.joints)
-        if not (self.layout.chords or self.rules.rigid.any()):
+        design, springs = self.design, self.supports.springs()
+        if not (self.layout.chords or np.count_nonzero(self.rules.rigid)):
             return Frame(design.joints, design.members, self._motions, springs)
         rigidities = self.members.rigidity, self.members.torsional_rigidity, joint_flexibilities(self)
         return Beams(self.layout, self._motions, springs, rigidities, self.rules.rigid, self.clamped)
@@ -150,7 +150,7 @@ class Structure:
 
     @cached_property
     def clamped(self) -> Flags:
-        return clamps_of(self.problem, self.design.joints)
+        return self.supports.flags(clamps_only=True)
 
     @cached_property
     def details(self) -> Details | None:

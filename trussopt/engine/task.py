@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..model import Design, Problem, ProblemError
-from ..model.arrays import Floats, Ints
+from ..model.arrays import Flags, Floats, Ints
 from ..model.geometry import mirrored, nearest_joints, nearest_on_support
 from ..model.text import shown
 from .candidate import Candidate
@@ -30,15 +30,13 @@ class Task:
         self.problem, loading = problem, problem.loading
         self.given = problem.truss
         self.shortlist: frozenset[str | float] | None = None  # the only listed sections or areas to choose from
-        self.fixed: Floats = np.array(self.given.joints) if self.given else self._distinct(self._placed_points())
+        self.fixed: Floats = problem.given_truss[0].copy() if self.given else self._distinct(self._placed_points())
+        self.anchors: Floats = self.fixed  # what a truss must span
         if not self.given:
             for axis, about in problem.symmetry.items():
                 self.fixed = self._with_images(axis, about)
-        self.anchors: Floats = self.fixed  # what a truss must span
-        if not self.given:
-            self.anchors = np.concatenate(
-                [self.fixed, *(nearest_on_support(support, self.fixed) for support in problem.supports)]
-            )
+            feet = ([each.at] if each.at else nearest_on_support(each, self.fixed) for each in problem.supports)
+            self.anchors = np.concatenate([self.fixed, *feet])
         columns = self.anchors.T.tolist()
         low, high = list(map(min, columns)), list(map(max, columns))
         self.origin: Floats = np.array([(least + most) / 2 for least, most in zip(low, high, strict=True)])
@@ -56,22 +54,21 @@ class Task:
         for line, forces in zip(loading.lines, loading.line_forces.swapaxes(0, 1), strict=True):
             for joint in nearest_joints(np.vstack([line, line.mean(0)]), self.fixed)[0]:
                 loads[:, joint, : problem.dim] += forces * math.dist(*line) / 3
-        loaded = np.bincount(carriers, minlength=len(self.fixed)) > 0
+        self.carriers: Ints = np.array(sorted(set(carriers.tolist())), int)
         self.grounded: Floats = self.fixed[:0]  # loaded points that a support holds fully, which need no member
-        if not self.given:
-            held = self._located(self.scaled(self.fixed)).freedoms[:, 1] == 0
-            for axis, about in problem.symmetry.items():
-                held &= held[nearest_joints(mirrored(self.fixed, axis, about), self.fixed)[0]]
-            self.grounded, self.fixed, loads = (
-                self.fixed[held],
-                self.fixed[~held],
-                np.ascontiguousarray(loads[:, ~held]),
-            )
-            loaded = loaded[~held]
-        self.carriers: Ints = loaded.nonzero()[0]
+        if not self.given and np.count_nonzero(held := self._held()):
+            self.carriers = np.isin((~held).nonzero()[0], self.carriers).nonzero()[0]
+            self.grounded, self.fixed, loads = self.fixed[held], self.fixed[~held], loads.compress(~held, 1)
         self.work = 0  # evaluations × members, over all refinements; exact only on one thread
         self.force = float(abs(loads).max(initial=0.0)) or problem.material.tension * 1e-6 * self.length**2
         self.loads: Floats = loads / self.force
+
+    def _held(self) -> Flags:
+        """Which of the fixed points a support holds fully, as it does their mirror images."""
+        held = self._located(self.scaled(self.fixed)).freedoms[:, 1] == 0
+        for axis, about in self.problem.symmetry.items():
+            held &= held[nearest_joints(mirrored(self.fixed, axis, about), self.fixed)[0]]
+        return np.asarray(held)
 
     def _placed_points(self) -> Floats:
         """Where a load or, if it counts, a mass needs a joint. A line stands as its ends and its middle."""
@@ -107,7 +104,7 @@ class Task:
     def scaled(self, points: Any) -> Floats:
         """(points, 3), normalised."""
         padded = np.zeros((len(points), 3))
-        np.divide(points - self.origin, self.length, out=padded[:, : len(self.origin)])
+        padded[:, : len(self.origin)] = (points - self.origin) / self.length
         return padded
 
     def unscaled(self, points: Floats) -> Floats:
@@ -133,16 +130,15 @@ class Task:
     def is_plastic(self) -> bool:
         """Whether this is Cerbone's model: one set of loads, and stress limits alone."""
         problem, limits, sections = self.problem, self.problem.limits, self.problem.sections
-        loading = len(self.loads) > 1 or problem.own_weight or problem.loading.pressures.any()
+        loading = len(self.loads) > 1 or problem.own_weight or np.count_nonzero(problem.loading.pressures)
         stability = (
             problem.buckling != "none" or problem.global_buckling or problem.braced != "all" or limits.slenderness
         )
         sizes = sections.discrete or sections.min_area or sections.max_area or (self.given and self.given.groups)
         shape = problem.symmetry or (problem.keeps_clearance and self.space.uncrossed)
         stated = any(isinstance(value, float) for key, value in vars(limits).items() if key != "safety_factor")
-        stiffness = (
-            limits.frequency or problem.loading.deflection.any() or any(each.spring for each in problem.supports)
-        )
+        springs = any(each.spring for each in problem.supports)
+        stiffness = limits.frequency or np.count_nonzero(problem.loading.deflection) or springs
         making = problem.goal != "weight" or problem.fabrication.max_sections or problem.fabrication.min_angle
         return not (loading or stability or sizes or shape or stated or stiffness or making)
 
@@ -184,10 +180,12 @@ class Task:
             joints = np.vstack(
                 [joints, self.grounded[nearest_joints(self.grounded, joints)[1] > self.problem.tolerance]]
             )
-        places = np.lexsort(((joints - self.origin) / self.length).round(6).T[::-1])
-        members = np.sort(places.argsort()[members])
+        places = np.lexsort(np.rint((joints - self.origin) / self.length * 1e6).T[::-1])
+        members = places.argsort().take(members)
+        members.sort()
         order = np.lexsort(members.T[::-1])
-        return Design(joints[places], members[order], areas[order], sections and [sections[m] for m in order])
+        names = sections and [sections[member] for member in order]
+        return Design(joints.take(places, 0), members.take(order, 0), areas[order], names)
 
     def given_truss(self) -> Truss:
         """A copy of `truss` to work on."""
@@ -198,7 +196,7 @@ class Task:
         """The given truss as it starts, with its freedoms and variables."""
         assert self.given
         truss = self._located(self.scaled(self.fixed), len(self.given.members))
-        truss.ends[:], truss.size[MEMBERS] = self.given.members, len(self.given.members)
+        truss.ends[:], truss.size[MEMBERS] = self.problem.given_truss[1], len(self.given.members)
         apply_named_supports(self.problem, truss)
         give_variables(self.problem, self.space, truss, self.scaled)
         return truss

@@ -14,5 +14,5 @@ Flags = NDArray[Any]
 def frozen(values: Any, dtype: type = float) -> NDArray[Any]:
     """A read-only copy."""
     array: NDArray[Any] = np.array(values, dtype)
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array

@@ -70,9 +70,10 @@ class Design:
             raise ProblemError("members: should be a list of pairs of joint numbers")
         if len(points) > MAX_JOINTS or len(ends) > MAX_MEMBERS:
             raise ProblemError(f"design: the limits are {MAX_JOINTS} joints and {MAX_MEMBERS} members")
-        if ends.min() < 0 or ends.max() >= len(points):
+        if np.count_nonzero((ends < 0) | (ends >= len(points))):
             raise ProblemError(f"members: joints are numbered 0 to {len(points) - 1}")
-        if (sizes.size or not (names and all(names))) and (sizes.shape != (len(ends),) or sizes.min() <= 0):
+        sized = sizes.shape == (len(ends),) and not np.count_nonzero(sizes <= 0)
+        if not sized and (sizes.size or not (names and all(names))):
             raise ProblemError(f"areas: each of the {len(ends)} members needs a positive area")
         if names and len(names) != len(ends):
             raise ProblemError(f"sections: each of the {len(ends)} members needs a section")
@@ -120,8 +121,13 @@ class Design:
         return hash(self.members.tobytes())
 
     @cached_property
+    def segments(self) -> Floats:
+        """(2, members, dim): where each member starts, and where it ends."""
+        return frozen(self.joints.take(self.members.T, 0))
+
+    @cached_property
     def lengths(self) -> Floats:
-        spans = self.joints[self.members[:, 1]] - self.joints[self.members[:, 0]]
+        spans = self.segments[1] - self.segments[0]
         return frozen(np.sqrt(np.vecdot(spans, spans)))
 
     @cached_property

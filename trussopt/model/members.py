@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Flags, Floats
+from .arrays import Flags, Floats, Ints
 from .materials import Material
-from .parts import Truss
+from .parts import Group, Truss
 
 
 @dataclass(frozen=True, eq=False)
 class MemberRules:
     """Each is (members,). Strengths are before any factor, and before any loss to thickness."""
 
+    groups: Ints  # the number of its group, or -1
     materials: tuple[Material, ...]
     tension: Floats
     compression: Floats
@@ -27,35 +28,42 @@ class MemberRules:
     fixed_areas: Floats  # NaN where the group fixes none
 
 
+_NO_GROUP = Group.model_construct(members=())
+
+
+def _row(group: Group, material: Material, real: bool) -> tuple[float, ...]:
+    tension = group.tension or material.tension
+    # Under a design code one strength is a yield stress, for both senses. Idealised stress limits are independent.
+    compression = group.compression or material.compression or (tension if real else material.tension)
+    ultimate = group.tension or material.rupture  # a yield stress alone says nothing of the steel's tensile strength
+    factors = group.length_factor if isinstance(group.length_factor, tuple) else (group.length_factor or np.nan,) * 2
+    flags = group.tension_only, group.compression_only, group.rigid
+    stiffness, density = material.E or 1.0, material.density or 1.0
+    return tension, compression, ultimate, stiffness, density, group.area or np.nan, *factors, *flags
+
+
 def member_rules(material: Material, truss: Truss | None, count: int, real: bool) -> MemberRules:
-    materials, factors, ties = [material] * count, np.full((count, 2), np.nan), np.zeros(count, bool)
-    struts, rigid = np.zeros((2, count), bool)
+    groups = [*(truss.groups if truss and len(truss.members) == count else ()), _NO_GROUP]
+    numbers, materials = [-1] * count, [material] * count
     sections: list[str | None] = [None] * count
-    table = np.empty((count, 6))
-    table[:] = material.tension, material.crushing, material.rupture, material.E or 1.0, material.density or 1.0, np.nan
-    for group in truss.groups if truss and len(truss.members) == count else ():
-        members, own = list(group.members), group.material or material
-        tension = group.tension or own.tension
-        # Under a design code one strength is a yield stress, for both senses. Idealised stress limits are independent.
-        compression = group.compression or own.compression or (tension if real else own.tension)
-        ultimate = group.tension or own.rupture  # a yield stress alone says nothing of the steel's tensile strength
-        table[members] = tension, compression, ultimate, own.E or 1.0, own.density or 1.0, group.area or np.nan
-        factors[members], ties[members] = group.length_factor or np.nan, group.tension_only
-        struts[members], rigid[members] = group.compression_only, group.rigid
-        for member in members:
-            materials[member], sections[member] = own, group.section
-    pulled, pushed, broken, stiffness, density, areas = table.T.copy()
+    for number, group in enumerate(groups):
+        for member in group.members:
+            numbers[member], materials[member], sections[member] = number, group.material or material, group.section
+    of_member = np.array(numbers, int)
+    table = np.array([_row(group, group.material or material, real) for group in groups]).T.take(of_member, 1)
+    flags = table[8:] > 0
     return MemberRules(
-        tuple(materials),
-        pulled,
-        pushed,
-        broken,
-        stiffness,
-        density,
-        factors,
-        ties,
-        struts,
-        rigid,
-        tuple(sections),
-        areas,
+        groups=of_member,
+        materials=tuple(materials),
+        tension=table[0],
+        compression=table[1],
+        ultimate=table[2],
+        stiffness=table[3],
+        density=table[4],
+        fixed_areas=table[5],
+        length_factor=table[6:8].T,
+        tension_only=flags[0],
+        compression_only=flags[1],
+        rigid=flags[2],
+        fixed_sections=tuple(sections),
     )

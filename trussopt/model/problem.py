@@ -142,8 +142,8 @@ class Problem(Statement):
 
     def _loaded_on(self, joints: Floats, members: Ints) -> "Problem":
         """Axles on a free truss's chord stop at the design's joints. With no axles, no combination is left out."""
-        if self.load_code and not any(load.axles for load in self.loads):
-            return self if "every_combination" in vars(self) else self._in_full
+        if not self.has_moving_loads:
+            return self._in_full if self.load_code and "every_combination" not in vars(self) else self
         if joints.shape[1] != self.dim or not any(needs_track(self, load) for load in self.loads):
             return self
         if (track := vars(self).get("track")) and track[0] is joints and track[1] is members:

@@ -148,7 +148,7 @@ class Statement(Table):
             return None
         return self.own_weight.case or (self.loads[0].case if self.loads else DEFAULT_CASE)
 
-    @property
+    @cached_property
     def has_moving_loads(self) -> bool:
         return any(load.axles for load in self.loads)
 
@@ -296,7 +296,11 @@ class Statement(Table):
         return () if isinstance(self.braced, str) else self.braced
 
     def member_rules(self, count: int) -> MemberRules:
-        return member_rules(self.material, self.truss, count, self.is_real)
+        """The last are kept, and shared by all who ask for so many."""
+        rules: MemberRules | None = vars(self).get("last_rules")
+        if not rules or len(rules.groups) != count:
+            rules = vars(self)["last_rules"] = member_rules(self.material, self.truss, count, self.is_real)
+        return rules
 
     def strength_share(self, thickness: Any, material: Material | None = None) -> Any:
         """The share of a material's strength that is left at each thickness."""
@@ -342,7 +346,7 @@ class Statement(Table):
         for field, name in self.truss.named_sections() if self.truss else ():
             if name not in rows:
                 rows[name] = self._named_by_truss(field, name)
-        return dict(zip(rows, self._as_made(rows.values()), strict=True))
+        return dict(zip(rows, self._as_made(rows.values()), strict=True)) if rows else {}
 
     def _as_made(self, rows: Iterable[Section]) -> Iterator[Section]:
         american, metres = "aisc360" in (self.buckling, self.material.code), self.units.si(length=1)

@@ -26,7 +26,7 @@ class Deferred(Generic[T]):
     def __get__(self, verdict: object, owner: type) -> T:
         if verdict is None:
             return cast(T, self._default)
-        if callable(value := vars(verdict)[self._name]):
+        if callable(value := vars(verdict).get(self._name, self._default)):
             value = vars(verdict)[self._name] = value()
         return value
 
@@ -89,7 +89,7 @@ class BucklingMode:
     joints: tuple[int, ...]  # those that move most, farthest first
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Verdict:
     """A design's analysis against its problem, in the problem's units. True when the design passed.
 
@@ -100,18 +100,18 @@ class Verdict:
     faults: tuple[str, ...]  # one sentence for each broken limit
     uses: dict[str, float]  # the worst share of each limit; above 1 is a fault
     not_checked: Deferred[tuple[str, ...]] = Deferred(())
-    forces: dict[str, Floats] = field(default_factory=dict)  # (members,), tension positive
+    forces: Deferred[dict[str, Floats]] = Deferred(dict)  # (members,), tension positive
     reactions: Deferred[dict[str, Floats]] = Deferred(dict)  # (joints, dim), zero where unsupported
     reaction_moments: Deferred[dict[str, Floats]] = Deferred(dict)  # (joints, 1 or 3) at clamps, anticlockwise
     displacements: Deferred[dict[str, Floats]] = Deferred(dict)  # (joints, dim); empty without E
-    utilisations: tuple[float, ...] = ()  # each member's worst share of its own limits
-    governing: tuple[str, ...] = ()  # the limit that gives that share; empty where none is used at all
+    utilisations: Deferred[tuple[float, ...]] = Deferred(())  # each member's worst share of its own limits
+    governing: Deferred[tuple[str, ...]] = Deferred(())  # the limit that gives that share; empty where none is used
     # On the strength combinations, at first failure, with no safety factor.
     load_factor: Deferred[float | None] = Deferred(None)
     restraints: Deferred[tuple[int, ...]] = Deferred(())  # joints of a plane truss that must be held out of its plane
     moving_joints: tuple[int, ...] = ()  # of a mechanism
     cost: float | None = None
-    costs: dict[str, float] = field(default_factory=dict)  # by the keys of `prices`
+    costs: Deferred[dict[str, float]] = Deferred(dict)  # by the keys of `prices`
     chords: tuple[tuple[int, ...], ...] = ()
     plated: tuple[int, ...] = ()
     moments: Deferred[dict[str, Floats]] = Deferred(dict)  # (members,), the largest in each; empty with no chords
@@ -120,11 +120,15 @@ class Verdict:
     connections: Deferred[tuple[Connection, ...]] = Deferred(())  # of welded and bolted joints, as they are made
     stitches: tuple[Stitches, ...] = ()
     splices: tuple[Splice, ...] = ()  # on site, where `fabrication.transport` calls for them
-    unchecked_joints: tuple[int, ...] = ()  # of a real truss: those that are left to the engineer
+    unchecked_joints: Deferred[tuple[int, ...]] = Deferred(())  # of a real truss: those that are left to the engineer
     restraint_demands: Deferred[tuple[RestraintDemand, ...]] = Deferred(())
     buckling_modes: Deferred[tuple[BucklingMode, ...]] = Deferred(())
     frequencies: tuple[float, ...] = ()  # Hz, up to the highest mode that is limited
     assumptions: tuple[str, ...] = ()  # about the material, and what holds the truss
+
+    def __init__(self, weight: float, faults: tuple[str, ...], uses: dict[str, float], **found: Any) -> None:
+        """The other fields are given by name. A dataclass would set each of them, given or not."""
+        vars(self).update(found, weight=weight, faults=faults, uses=uses)
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..engine.candidate import Candidate
 from ..engine.plastic.local import local_optimum
+from ..engine.plastic.solver import Settled
 from ..engine.plastic.workspace import Workspace, free_workspace, place
 from ..engine.task import Task
 from ..engine.truss import JOINTS, MEMBERS
@@ -45,7 +46,8 @@ class Trials:
             return
         for weight, points, ends in sorted((self.settled(*start) for start in starts), key=lambda one: one[0]):
             if weight < np.inf:
-                yield [Candidate(self._unscaled(points), ends[ends[:, 0] >= 0])]
+                members = ends.compress(ends[:, 0] >= 0, 0)
+                yield [Candidate(self._unscaled(points), members, source=Settled(self._workspace, points))]
 
     def candidate(self, number: int, example: int) -> Candidate:
         prototype = self.branch.prototypes[number]
@@ -54,8 +56,8 @@ class Trials:
 
     def settled(self, number: int, example: int) -> tuple[float, Floats, Ints]:
         """In Cerbone's model: a candidate's merit at its local optimum, and its normalised joints and ends there."""
-        task, work, (low, high) = self.task, self._workspace, self.task.space.box[:2]
-        points = np.minimum(np.maximum(self._start(number, example), low), high)
+        task, work, box = self.task, self._workspace, self.task.space.box
+        points = np.minimum(np.maximum(self._start(number, example), box[0]), box[1])
         place(work, points, self.branch.prototypes[number].ends)
         weight = local_optimum(work, _TOLERANCE, True, np.inf) * self._unit_weight
         truss = work.truss

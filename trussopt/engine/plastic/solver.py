@@ -1,7 +1,7 @@
 """Runs the plastic kernels on a candidate, and turns what they leave into designs."""
 
-from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,13 @@ from .sweep import sweep_states
 from .workspace import Workspace, free_workspace, given_workspace, place
 
 _MOST_FREEDOMS = 300  # the basis is dense
+
+
+class Settled(NamedTuple):
+    """The `source` of a candidate that comes from these kernels. Refining takes over its workspace."""
+
+    work: Workspace
+    points: Floats  # normalised, with the loaded joints first
 
 
 def _forces(work: Workspace) -> tuple[Ints, Floats]:
@@ -46,10 +53,10 @@ def _design(task: Task, points: Floats, members: Ints, forces: Floats) -> Design
 
 def _without_idle_joints(work: Workspace, members: Ints, forces: Floats) -> Iterator[tuple[Floats, Ints]]:
     """The truss less one free joint that carries nothing, or that only passes a force straight on."""
-    truss, loaded = work.truss, members[abs(forces) > SLACK]
-    count, degrees = truss.size[JOINTS], Counter(loaded.ravel().tolist())
+    truss, loaded = work.truss, members.compress(abs(forces) > SLACK, 0)
+    count, ends = truss.size[JOINTS], loaded.ravel().tolist()
     for joint in range(truss.size[LOADED], count):
-        if not degrees[joint] or (degrees[joint] == 2 and truss.freedoms[joint, 1] == work.space.dim):
+        if not (degree := ends.count(joint)) or (degree == 2 and truss.freedoms[joint, 1] == work.space.dim):
             beside = loaded[(loaded == joint).any(1)]
             others = np.vstack([beside[beside != joint].reshape(-1, 2), members[(members != joint).all(1)]])
             yield np.delete(truss.points[:count], joint, 0), others - (others > joint)
@@ -57,8 +64,11 @@ def _without_idle_joints(work: Workspace, members: Ints, forces: Floats) -> Iter
 
 def refine_free(task: Task, candidate: Candidate) -> Iterator[Design]:
     """The candidate's local optimum, then a more cautious form of it in case `check` rejects the first."""
-    points, members = task.arranged(candidate)
-    work = free_workspace(task, len(points) + 1, len(members))
+    if isinstance(candidate.source, Settled):
+        (work, points), members = candidate.source, candidate.members
+    else:
+        points, members = task.arranged(candidate)
+        work = free_workspace(task, len(points) + 1, len(members))
     weight, trials = np.inf, iter([(points, members)])
     while trial := next(trials, None):
         place(work, *trial)
