@@ -16,10 +16,11 @@ from .matrices import grams, is_positive_definite, solver
 from .sideways import SWAY, Grillage, Held, Springs
 
 _LEAST_PUSH = 1e-3  # of the largest force over length, below which a joint is not compressed
+_AT_ONCE = 32  # shapes. More overflow the processor's cache on a large truss
 
 
 class Leaning(NamedTuple):
-    """Under one combination."""
+    """Of some of the shapes, under one combination."""
 
     motions: Floats  # (freedoms that are left, shapes), from the imperfect shape
     weights: Floats  # (strains,)
@@ -46,13 +47,14 @@ def leanings(grillage: Grillage, on: Held, forces: Floats, pushes: Floats) -> It
         if not is_positive_definite(tangent := tangent_of(weights)):
             continue
         solve, softening, joints = solver(tangent), softening_of(softened), pushes[row].nonzero()[0]
-        groups = joints % MOST_SHAPES
-        loads = np.zeros((len(grillage.kinds), groups.max() + 1))
-        loads[grillage.numbers[joints, SWAY], groups] = pushes[row, joints]
-        loads = loads[:, loads.any(0)]
-        shapes = solve(softening @ solve(loads[on.freedoms]))
-        shapes *= slope / abs(tilts @ shapes / structure.design.lengths[:, None]).max(0).clip(1e-300)
-        yield row, Leaning(solve(softening @ shapes), weights)
+        groups = np.unique(joints % MOST_SHAPES, return_inverse=True)[1]
+        for first in range(0, groups.max() + 1, _AT_ONCE):
+            taken = (first <= groups) & (groups < first + _AT_ONCE)
+            loads = np.zeros((len(grillage.kinds), groups[taken].max() + 1 - first))
+            loads[grillage.numbers[joints[taken], SWAY], groups[taken] - first] = pushes[row, joints[taken]]
+            shapes = solve(softening @ solve(loads[on.freedoms]))
+            shapes *= slope / abs(tilts @ shapes / structure.design.lengths[:, None]).max(0).clip(1e-300)
+            yield row, Leaning(solve(softening @ shapes), weights)
 
 
 def end_moments(grillage: Grillage, held: Flags, forces: Floats) -> Floats | None:
@@ -69,7 +71,7 @@ def end_moments(grillage: Grillage, held: Flags, forces: Floats) -> Floats | Non
     for row, leaning in leanings(grillage, on, forces, pushes):
         stresses = leaning.weights[bending, None] * (bends @ leaning.motions)
         double, single = stresses[:count], stresses[count:]
-        moments[row] = abs(np.array([double + single, double - single])).max(2).T
+        moments[row] = np.maximum(moments[row], abs(np.array([double + single, double - single])).max(2).T)
     return moments
 
 

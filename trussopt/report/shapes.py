@@ -85,7 +85,8 @@ class Shape(NamedTuple):
 
 def text_width(text: str, size: float) -> float:
     """A generous estimate in pixels, since the viewer chooses the font."""
-    return size * sum(1.0 if letter >= "\u2e80" else 0.58 for letter in text)
+    wide = 0 if text.isascii() else sum(letter >= "\u2e80" for letter in text)
+    return size * (wide + 0.58 * (len(text) - wide))
 
 
 def arrow_outline(ends: Floats, width: float) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise, product
 
 import numpy as np
@@ -36,6 +37,10 @@ class View:
         self.pieces = [piece for piece in self.shop.pieces if not self.members.isdisjoint(piece.members)]
         self._towards = np.cross(*camera) if camera.shape[1] == 3 else np.zeros(2)
         self._labels = Labels()
+
+    @cached_property
+    def _middle(self) -> Floats:
+        return self.seen(self.shop.design.joints[self.joints].mean(0))
 
     def _nearness(self, piece: Piece) -> float:
         return round(float(self._towards @ (piece.ends[0].point + piece.ends[1].point)) * self.scale, 1)
@@ -102,7 +107,7 @@ class View:
     def _beside(self, point: Floats, member: int, clear: float) -> Floats:
         """(2, 2): on the side of a member that is away from the middle of the view, and then on the other."""
         place, across = self.seen(point), _across(unit(self.camera @ self.shop.along[member]))
-        if across @ (place - self.seen(self.shop.design.joints[self.joints].mean(0))) < 0:
+        if across @ (place - self._middle) < 0:
             across = -across
         return np.asarray(
             place + np.outer([1, -1], across) * (self.scale * self.shop.sections[member].properties.depth / 2 + clear)
@@ -135,7 +140,7 @@ class View:
         text += " FAILS" * fails
         turns = np.sort(np.arctan2(ways[:, 1], ways[:, 0]))
         openings = np.diff(turns, append=turns[0] + 2 * np.pi)
-        middle = self.seen(point) - self.seen(shop.design.joints[self.joints].mean(0))
+        middle = self.seen(point) - self._middle
         choices = np.column_stack([np.cos(turns + openings / 2), np.sin(turns + openings / 2)])
         away = choices[(openings + 0.1 * choices @ unit(middle)).argmax()]
         half = np.array([text_width(text, SMALL), SMALL]) / 2

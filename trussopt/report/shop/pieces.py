@@ -92,7 +92,8 @@ class Workshop:
         }
         whole = [*(piece for chord in verdict.chords for piece in self._chord(chord)), *self.braces.values()]
         shipped = (part for piece in whole for part in self._between_splices(piece))
-        self.pieces = [self._cambered(length) for part in shipped for length in self._in_stock_lengths(part)]
+        straight = [length for part in shipped for length in self._in_stock_lengths(part)]
+        self.pieces = list(map(self._cambered, straight)) if self.camber.any() else straight
 
     def _to_make(self) -> Iterator[Connection]:
         """An existing truss has its seats and caps already, and its joints stay as they are unless they need work."""
@@ -270,10 +271,8 @@ class Workshop:
 
     def _cambered(self, piece: Piece) -> Piece:
         """It takes the change in length of each of its members, in the share that it has of that member."""
-        if not self.camber.any():
-            return piece
         members, stations = list(piece.members), self._stations(piece)
-        built = (self.design.joints + self.camber)[self.design.members[members]]
+        built = self.design.joints[self.design.members[members]] + self.camber[self.design.members[members]]
         changes = np.linalg.norm(built[:, 1] - built[:, 0], axis=1) - self.design.lengths[members]
         # An end that stops short of its joint still takes all of the change up to that joint.
         low, high = (

@@ -99,8 +99,9 @@ def setting_out(marks: Marks) -> tuple[list[str], list[list[Any]]]:
         fits[side.joint] += [
             f"{names}: " * (several and not row) + text for row, text in enumerate(fitting(marks, side))
         ]
+    order = {mark: place for place, mark in enumerate(marks.pieces)}
     for joint, members in sorted(shop.meeting.items()):
-        pieces = sorted({marks.at_joint(member, joint) for member in members}, key=list(marks.pieces).index)
+        pieces = sorted({marks.at_joint(member, joint) for member in members}, key=order.__getitem__)
         if connection := shop.connections.get(joint):
             pieces += [marks.of_plate(plate, connection) for plate in connection.plates]
         place = [*map(cut, built[joint].tolist()), cut(shop.camber[joint, -1])]

@@ -83,7 +83,9 @@ class Sheet:
 
 def bounds(items: Iterable[Item]) -> Floats:
     """(2, 2): the low and high corners."""
-    points = np.array([corner for item in items for corner in _corners(item)])
+    points = np.fromiter((value for item in items for corner in _corners(item) for value in corner), float).reshape(
+        -1, 2
+    )
     return np.array([points.min(0), points.max(0)])
 
 
