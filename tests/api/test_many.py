@@ -34,6 +34,7 @@ def test_a_journal_answers_only_the_same_problem_with_the_same_options(tmp_path)
 
     weights, _ = run(PROBLEMS[:2])
     assert run(PROBLEMS[1::-1]) == (weights[::-1], 2)
+    journal.write_text(journal.read_text(), encoding="utf-8-sig", newline="\r\n")  # as Notepad saves it
     assert run(PROBLEMS)[1] == 3
     assert run(PROBLEMS[:1], seed=1)[1] == 4
 

@@ -58,7 +58,10 @@ def test_a_bad_line_is_named(line, tmp_path, change, message):
         read_logs([tmp_path / "own.jsonl"])
 
 
-@pytest.mark.parametrize(("content", "message"), [(b"", "no trajectory"), (b'{"for', "JSON"), (b"\x80\x04", "UTF-8")])
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"", "no trajectory"), (b'{"for', "JSON"), (b"[\n{}\n]", "one whole JSON object"), (b"\x80\x04", "UTF-8")],
+)
 def test_a_damaged_file_is_named(tmp_path, content, message):
     (tmp_path / "own.jsonl").write_bytes(content)
     with pytest.raises(ProblemError, match=f"own.jsonl: .*{message}"):

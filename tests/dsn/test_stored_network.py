@@ -77,6 +77,22 @@ def test_each_truss_in_a_journal_of_edits_becomes_a_trajectory():
         assert drawn.sum() == pytest.approx(stored.sum())
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_journal_is_read_as_an_editor_or_a_kill_left_it(tmp_path, ending):
+    header, line = (STORED / "edits-0.2.0.journal").read_text().splitlines()
+    content = ending.join(["\ufeff" + header, *(line[:cut] for cut in range(0, len(line), 97)), line, line]).encode()
+    (journal := tmp_path / "own.journal").write_bytes(content)
+    assert list(map(len, read_logs(journal))) == [len(json.loads(line)["row"]["states"])]
+    assert journal.read_bytes() == content
+
+
+def test_a_mistyped_line_of_a_journal_is_named(tmp_path):
+    header, line = (STORED / "edits-0.2.0.journal").read_text().splitlines()
+    (tmp_path / "own.journal").write_text(f"{header}\n{line}\n{line[:-1]},}}\n")
+    with pytest.raises(ProblemError, match="line 3: is not valid JSON"):
+        read_logs(tmp_path / "own.journal")
+
+
 def test_collecting_does_not_write_over_a_journal_of_edits(bridge, tmp_path):
     journal = Path(shutil.copy(STORED / "edits-0.2.0.journal", tmp_path))
     with pytest.raises(ProblemError, match="choose another name"):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,7 @@ class Journal:
     def read(self) -> dict[str, Any]:
         rows, line = {}, _HEADER
         with self._path.open("rb") as file:
-            if file.read(len(_HEADER)) != _HEADER:
+            if file.readline(100).removeprefix(BOM_UTF8).strip() != _HEADER.strip():  # as an editor or Git saves it
                 raise ProblemError(f"{self._path}: is not a journal of this version of trussopt; choose another name")
             for line in file:
                 try:

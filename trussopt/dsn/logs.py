@@ -3,14 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import StringIO
 from os import PathLike
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
+from pydantic_core import from_json
 
-from ..batch.journal import Journal
 from ..errors import require
 from ..file_formats.documents import MEGABYTE, AnyPath, naming, parse, read_text
 from ..file_formats.writing import write_whole
@@ -29,7 +30,7 @@ FORMAT = 3
 MAX_STEPS = 1000
 _MAX_BYTES = 1000 * MEGABYTE
 _MEETS = 2e-3  # of the problem's size: a typed joint this near a load is under it
-_JOURNAL = '{"journal": "trussopt", "format": 1}'  # its first line
+_JOURNAL = {"journal": "trussopt", "format": 1}  # its first line
 _Number = Annotated[float, Field(strict=True)]
 Step = tuple[Literal["joint", "member", "thicken"], _Number, _Number]
 
@@ -47,6 +48,11 @@ class _Collected(BaseModel):
 
     problem: dict[str, Any]
     states: list[dict[str, Any]]
+
+
+class _Entry(Table):
+    key: str
+    row: _Collected
 
 
 def scene_of(problem: Problem) -> Scene:
@@ -106,21 +112,39 @@ def _of_row(row: _Collected) -> Iterator[Trajectory]:
         yield from (unroll(scene, truss.joints, truss.members, sense=sense) for sense in senses_of(scene))
 
 
+def _is_header(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(from_json(text) == _JOURNAL)
+    return False
+
+
 def is_journal(path: AnyPath) -> bool:
-    with naming(path), open(path, "rb") as file:
-        return file.read(len(_JOURNAL)) == _JOURNAL.encode()
+    with naming(path), open(path, encoding="utf-8-sig", errors="replace") as file:
+        return _is_header(file.readline(1000))
+
+
+def _is_cut_short(text: str) -> bool:
+    """As a kill leaves a journal's line. The next run wrote it again."""
+    try:
+        from_json(text.rstrip())
+    except ValueError as error:
+        return str(error).startswith("EOF")
+    return False
 
 
 def _read(path: AnyPath) -> list[Trajectory]:
-    found = list[Trajectory]()
-    if is_journal(path):
-        with naming(path):
-            return [one for row in Journal(path).read().values() for one in _of_row(validated(_Collected, row))]
+    found, journal = dict[int | str, list[Trajectory]](), False  # by line, or by a journal's key
     for number, text in enumerate(StringIO(read_text(path, _MAX_BYTES), newline=None), 1):
-        if text.strip():
-            with naming(f"{path}: line {number}"):
-                found += _of_line(validated(_Line, parse(text, ".json")))
-    return found
+        with naming(f"{path}: line {number}"):
+            if _is_header(text):
+                journal = True
+            elif journal and not _is_cut_short(text):
+                entry = validated(_Entry, parse(text, ".json"))
+                found[entry.key] = list(_of_row(entry.row))
+            elif text.strip() and not journal:
+                require(text.strip() not in ("[", "{"), "should hold one whole JSON object, as should each later line")
+                found[number] = list(_of_line(validated(_Line, parse(text, ".json"))))
+    return [trajectory for trajectories in found.values() for trajectory in trajectories]
 
 
 def read_logs(paths: AnyPath | Iterable[AnyPath]) -> list[list[Trajectory]]:
