@@ -14,8 +14,7 @@ from matplotlib.figure import Figure
 
 import trussopt
 from trussopt.engine.frame.job import Frame
-from trussopt.engine.frame.polish import improve
-from trussopt.engine.frame.polishing import Polish
+from trussopt.engine.frame.polishing import polish
 from trussopt.engine.task import Task
 from trussopt.model.arrays import Floats
 from trussopt.proposers.choosing import NAMES, USUAL
@@ -46,13 +45,13 @@ def traced(job: Document, **options: Any) -> Trace:
     return [*trace, (time.process_time() - began, result.cost if result.status == "ok" else math.inf)]
 
 
-def _with_every_analysis(polish: Polish, *schedule: Any) -> tuple[float, float]:
-    polish.work.trial.governs[:] = 1
-    return improve(polish, *schedule)
+def _with_every_analysis(record: Any, *schedule: Any) -> tuple[float, float]:
+    record.model.trial.governs[:] = 1
+    return polish(record, *schedule)
 
 
 def _without_stress_states(job: Document) -> Trace:
-    with patch("trussopt.search.runners.improve", _with_every_analysis):
+    with patch("trussopt.search.runners.polish", _with_every_analysis):
         return traced(job)
 
 

@@ -31,7 +31,8 @@ def _reach(sizing: Sizing, problem: Problem, target: float, exact: bool) -> list
 
 def _solver_alone(problem: Problem, target: float) -> float:
     """Seconds to reach the target from equal areas and then random ones. Like SLSQP, without its set-up."""
-    polisher = Polisher(given_workspace(Task(problem)), generator(0))
+    task = Task(problem)
+    polisher = Polisher(task, given_workspace(task), generator(0))
     groups = np.unique(polisher.members["leader"], return_inverse=True)[1]
 
     def reach() -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from trussopt import Problem
 from trussopt.checks.analysis import free_motions
-from trussopt.checks.checking import carriers_of
+from trussopt.checks.structure import carriers_of
 from trussopt.model.arrays import Flags, Floats, Ints
 
 

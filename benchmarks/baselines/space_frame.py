@@ -12,7 +12,7 @@ import numpy as np
 import openseespy.opensees as ops
 
 from trussopt import Result
-from trussopt.checks.analysis import clamps_of, free_motions
+from trussopt.checks.analysis import free_motions
 from trussopt.checks.hinges import face_flexibility, wall_flexibility
 from trussopt.checks.sideways import fork_axis
 from trussopt.checks.structure import Structure
@@ -170,9 +170,7 @@ class SpaceFrame:
         least = _LOOSE * (self.modulus * structure.sizes.inertia / structure.design.lengths).min()
         if any(support.spring for support in problem.supports):
             raise ValueError("spring supports are not modelled")
-        for joint, (free, clamped) in enumerate(
-            zip(free_motions(problem, joints), clamps_of(problem, joints), strict=True)
-        ):
+        for joint, (free, clamped) in enumerate(zip(free_motions(problem, joints), structure.clamped, strict=True)):
             values, axes = np.linalg.eigh(free.T @ free)
             for axis in in_space(axes.T[values < 0.5]):
                 self._ground(joint, axis, {1: stiff})

@@ -10,12 +10,14 @@ from trussopt.engine.candidate import Candidate
 from trussopt.engine.elastic.records import BUCKLING_MODE, SIDEWAYS_MODE, VIBRATION_MODE
 from trussopt.engine.elastic.statics import carry
 from trussopt.engine.frame.job import Frame
-from trussopt.engine.frame.judging import MEMBER_ROWS, THOROUGH, build, excess_of
+from trussopt.engine.frame.judging import MEMBER_ROWS, build, excess_of
 from trussopt.engine.frame.member_actions import prepare
-from trussopt.engine.frame.records import FIRST_ORDER, FLOOR, ROWS, STIFFNESS, WHOLE
+from trussopt.engine.frame.records import FIRST_ORDER, ROWS, STIFFNESS
 from trussopt.engine.frame.responses import buckling_use, deflection_use, frequency_use
 from trussopt.engine.frame.skeleton import skeleton_of
+from trussopt.engine.frame.variables import variables_of
 from trussopt.engine.frame.workspace import work_on
+from trussopt.engine.polish.model import THOROUGH
 from trussopt.engine.references import reference_to
 from trussopt.engine.task import Task
 
@@ -75,8 +77,11 @@ def judged(request):
     frame, truss = Frame(Task(problem)), problem.truss
     sections = random.choice(SECTIONS, len(truss.members)).tolist()
     candidate = Candidate(np.array(truss.joints), np.array(truss.members), None, sections, truss.chords)
-    work = reference_to(work_on(frame, frame.job, *skeleton_of(frame, candidate)))
-    work.tally[FLOOR] = 1e-3
+    skeleton, choices = skeleton_of(frame, candidate)
+    work = reference_to(
+        work_on(frame, frame.job, skeleton, choices, variables_of(frame, skeleton, choices, False), False)
+    )
+    work.tally["floor"] = 1e-3
     assert build(work)
     excess_of(work, np.inf, THOROUGH)
     return work, check(problem, Design(truss.joints, truss.members, sections=sections))
@@ -122,7 +127,7 @@ def test_the_adjoints_shares_match_finite_differences_in_each_members_modulus(ju
     analysis, members = reference_to(work.analysis), range(len(work.skeleton.ends))
     slopes = [(log_use(member, 1 + nudge) - log_use(member, 1 - nudge)) / (2 * nudge) for member in members]
     log_use(0, 1.0)
-    work.tally[WHOLE] = 0.0
+    work.tally["whole"] = 0.0
     use(True)
     assert -work.sizing.shares.sum(1) == pytest.approx(slopes, abs=5e-3)
 

@@ -15,12 +15,13 @@ from trussopt.engine.elastic import records as kinds
 from trussopt.engine.given import shift_joints
 from trussopt.engine.pinned.analysis import analyse
 from trussopt.engine.pinned.building import design_of, given_workspace
-from trussopt.engine.pinned.constraints import IDLE, empty_constraints, evaluate, weighted_gradient
+from trussopt.engine.pinned.constraints import empty_constraints, evaluate, weighted_gradient
 from trussopt.engine.pinned.criteria import size_by_criteria
 from trussopt.engine.pinned.edits import connect
 from trussopt.engine.pinned.estimate import estimate
 from trussopt.engine.pinned.free import FreeTruss
 from trussopt.engine.pinned.polisher import Polisher
+from trussopt.engine.polish.model import IDLE
 from trussopt.engine.randomness import generator
 from trussopt.engine.references import reference_to
 from trussopt.engine.task import Task
@@ -148,7 +149,8 @@ def test_each_members_second_order_use_and_sideways_buckling_match_check(dim, bu
 @pytest.mark.parametrize("name", ["bar72", "bar200"])
 def test_optimality_criteria_come_near_the_optimum_that_sqp_finds(name):
     """Deflection governs the first, and the second has only stress limits, on forces that follow the sizes."""
-    polisher = Polisher(given_workspace(Task(case(name).problem)), generator(0))
+    task = Task(case(name).problem)
+    polisher = Polisher(task, given_workspace(task), generator(0))
     polisher.size(8)
     size_by_criteria(polisher.work, 100)
     assert polisher.size(0).rank == (0, pytest.approx(case(name).weight, rel=3e-3))

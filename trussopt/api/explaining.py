@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..checks.checking import STRENGTHS, carriers_of, frame_of
-from ..checks.resistance import sizes_of
+from ..checks.analysis import Stiffness
+from ..checks.resistance import STRENGTHS, sizes_of
+from ..checks.structure import frame_of
 from ..engine.given import anchored_joints
 from ..engine.symmetry import kept_mirrors, natural_mirrors
 from ..engine.task import Task
@@ -135,12 +136,12 @@ def _too_weak(task: Task, miss: Found) -> str | None:
     if problem.own_weight:
         if len(design.joints) > _MOST_PROVED_JOINTS:
             return None
-        frame = frame_of(problem, design.joints, design.members, carriers_of(problem, design.joints)[0])[0]
+        frame = frame_of(problem, design.joints, design.members)
         units = np.eye(len(design.joints))[:, :, None] * np.eye(problem.dim)[-1]
-        if (response := frame.respond(np.ones(len(design.members)), units)) is None:
+        if (response := Stiffness(frame, np.ones(len(design.members))).respond(frame.on_freedoms(units))) is None:
             return None
         weights = (problem.material.density or 0.0) * heaviest * design.lengths * abs(problem.loading.gravity).max()
-        relief = float(weights @ abs(response[0][design.members, member].mean(1)))
+        relief = float(weights @ abs(response[0][member, design.members].mean(1)))
     if use * (1 - relief / force) <= 1 + 1e-6:
         return None
     return f"member {member} is at {use:.3g} of its resistance to {limit}, with the strongest section allowed"

@@ -6,8 +6,9 @@ from itertools import product
 import numpy as np
 
 from ..checks import check
-from ..checks.checking import carriers_of, describe_mechanism, frame_of
+from ..checks.analysis import Supports, describe_mechanism
 from ..checks.clearance import distances_to_zones
+from ..checks.structure import frame_of
 from ..engine.given import shift_joints
 from ..engine.space import DIRECTIONS, SEGMENT
 from ..engine.task import Task
@@ -93,7 +94,7 @@ def _load_on_a_zone(task: Task) -> str | None:
 def _fewest_joints(task: Task) -> int:
     """The loaded joints, and the supported ones that stability needs besides."""
     problem = task.problem
-    held = int(frame_of(problem, task.fixed, np.zeros((0, 2), int), np.arange(len(task.fixed)))[1].sum())
+    held = int(Supports(problem, task.fixed).flags().sum())
     if held == len(task.fixed):  # their supports may brace them fully
         return max(held, 2)
     return len(task.fixed) + max((problem.dim if problem.limits.stable else 1) - held, 0)
@@ -162,8 +163,7 @@ def mechanism_anywhere(task: Task) -> str | None:
     for seed in range(3 if len(room) else 1):
         moved = task.given_truss()
         shift_joints(moved, np.random.default_rng(seed).uniform(room[:, 0], room[:, 1]))
-        joints = task.unscaled(moved.points)
-        frame = frame_of(problem, joints, truss.ends, carriers_of(problem, joints)[0])[0]
+        frame = frame_of(problem, task.unscaled(moved.points), truss.ends)
         if frame.mechanism is None:
             return None
     reason = describe_mechanism(frame)[1]

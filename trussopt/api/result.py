@@ -23,12 +23,33 @@ class Result(Outcome):
     @staticmethod
     def of(problem: Problem, design: Design | Mapping[str, Any]) -> "Result":
         """Any design, checked, so that it can be drawn and saved. Its status is "ok" or "failed"."""
-        return checked(problem, design)
+        problem, truss = as_problem(problem), design if isinstance(design, Design) else Design.from_dict(design)
+        verdict = check(problem, truss)
+        if problem.slip:
+            verdict = replace(verdict, faults=(problem.slip, *verdict.faults))
+        truss = with_areas(problem, truss)
+        if verdict.ok:
+            return Result(problem, "ok", truss, verdict)
+        return Result(problem, "failed", truss, verdict, reason=verdict.faults[0])
 
     @staticmethod
     def from_dict(document: Mapping[str, Any]) -> "Result":
         """The inverse of `to_dict`. The design is checked again, and no stored force or weight is believed."""
-        return restored(document)
+        if not isinstance(document, Mapping) or not {"format", "status", "problem"} <= set(document):
+            raise ProblemError("a result needs the keys format, status and problem")
+        document = migrated_result(document)
+        if (status := document["status"]) not in get_args(Status):
+            raise ProblemError(f"status: should be one of {', '.join(get_args(Status))}, not {status!r:.40}")
+        try:
+            stored = document["problem"]
+            problem = stored if isinstance(stored, Problem) else Problem.as_stored(stored)
+        except ProblemError as error:
+            raise ProblemError(f"problem: {error}") from None
+        notes = tuple(map(str, _field(document, "notes", list, "a list")))
+        if status in ("infeasible", "not_found"):
+            return Result(problem, status, reason=_field(document, "reason", str, "text"), notes=notes)
+        others = tuple(_rechecked(problem, other) for other in _field(document, "alternatives", list, "a list"))
+        return replace(_rechecked(problem, document), notes=notes, alternatives=others)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .json, .svg, .png, .csv, .cuts.csv, .shop.svg, .dxf, .xlsx or .html file, whole or not at all."""
@@ -48,17 +69,6 @@ class Result(Outcome):
         return svg(draw(self))
 
 
-def checked(problem: Problem, design: Design | Mapping[str, Any]) -> Result:
-    problem, truss = as_problem(problem), design if isinstance(design, Design) else Design.from_dict(design)
-    verdict = check(problem, truss)
-    if problem.slip:
-        verdict = replace(verdict, faults=(problem.slip, *verdict.faults))
-    truss = with_areas(problem, truss)
-    if verdict.ok:
-        return Result(problem, "ok", truss, verdict)
-    return Result(problem, "failed", truss, verdict, reason=verdict.faults[0])
-
-
 def _field(document: Mapping[str, Any], key: str, kind: type, described: str) -> Any:
     value = document.get(key)
     if value is not None and not isinstance(value, kind):
@@ -67,22 +77,4 @@ def _field(document: Mapping[str, Any], key: str, kind: type, described: str) ->
 
 
 def _rechecked(problem: Problem, document: Mapping[str, Any]) -> Result:
-    return replace(checked(problem, document), proposer=_field(document, "proposer", str, "text") or None)
-
-
-def restored(document: Mapping[str, Any]) -> Result:
-    if not isinstance(document, Mapping) or not {"format", "status", "problem"} <= set(document):
-        raise ProblemError("a result needs the keys format, status and problem")
-    document = migrated_result(document)
-    if (status := document["status"]) not in get_args(Status):
-        raise ProblemError(f"status: should be one of {', '.join(get_args(Status))}, not {status!r:.40}")
-    try:
-        stored = document["problem"]
-        problem = stored if isinstance(stored, Problem) else Problem.as_stored(stored)
-    except ProblemError as error:
-        raise ProblemError(f"problem: {error}") from None
-    notes = tuple(map(str, _field(document, "notes", list, "a list")))
-    if status in ("infeasible", "not_found"):
-        return Result(problem, status, reason=_field(document, "reason", str, "text"), notes=notes)
-    others = tuple(_rechecked(problem, other) for other in _field(document, "alternatives", list, "a list"))
-    return replace(_rechecked(problem, document), notes=notes, alternatives=others)
+    return replace(Result.of(problem, document), proposer=_field(document, "proposer", str, "text") or None)

@@ -12,6 +12,7 @@ from ..dsn.suggestion import SHOWN, SoFar, Step, likeliest, points_of
 from ..engine.candidate import Candidate
 from ..engine.frame.job import Frame
 from ..engine.frame.skeleton import panel_points_of
+from ..engine.polish.tuning import POLISH_TUNING
 from ..engine.task import Task
 from ..model import Design, Problem
 from ..model.arrays import Floats
@@ -36,7 +37,10 @@ def _editable(problem: Problem, drawn: Linework, stated: SoFar) -> Editable:
 
 
 def _cost(frame: Frame, truss: Candidate) -> float:
-    sized = (polished(frame, entrant, 0.0) for entrant in entrants_of(frame, replace(truss, sections=None), ""))
+    sized = (
+        polished(frame, entrant, 0.0, POLISH_TUNING)
+        for entrant in entrants_of(frame, replace(truss, sections=None), "")
+    )
     return min((entrant.cost * (1 + entrant.excess) for entrant in sized), default=math.inf)
 
 

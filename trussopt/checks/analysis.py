@@ -24,6 +24,12 @@ class Springs(NamedTuple):
     stiffnesses: Floats
 
 
+def _held_by(support: Support, joints: Floats, tolerance: float) -> list[int]:
+    if support.joint is not None:
+        return [support.joint] * (support.joint < len(joints))
+    return list(holds(support, joints, tolerance).nonzero()[0].tolist())
+
+
 @lru_cache(maxsize=256)
 def _projection(fix: str | None, normal: tuple[float, ...] | None, dim: int) -> Floats:
     """Onto the directions that such a support holds."""
@@ -36,12 +42,7 @@ class Supports:
 
     def __init__(self, problem: Problem, joints: Floats) -> None:
         self._count, self._dim = joints.shape
-        self.held = [(support, self._held_by(support, joints, problem.tolerance)) for support in problem.supports]
-
-    def _held_by(self, support: Support, joints: Floats, tolerance: float) -> list[int]:
-        if support.joint is not None:
-            return [support.joint] * (support.joint < self._count)
-        return list(holds(support, joints, tolerance).nonzero()[0].tolist())
+        self.held = [(support, _held_by(support, joints, problem.tolerance)) for support in problem.supports]
 
     def motions(self, on_springs: bool = False) -> Floats:
         """(joints, dim, dim): each joint's free directions as orthonormal rows, with zero rows for held ones.
@@ -78,10 +79,6 @@ class Supports:
 
 def free_motions(problem: Problem, joints: Floats) -> Floats:
     return Supports(problem, joints).motions()
-
-
-def clamps_of(problem: Problem, joints: Floats) -> Flags:
-    return Supports(problem, joints).flags(clamps_only=True)
 
 
 def normals_to(directions: Floats) -> Floats:
@@ -166,11 +163,6 @@ class Frame:
             samples = solve(samples)
             samples /= abs(samples).max(0)
         return self.on_joints(samples)
-
-    def respond(self, stiffnesses: Floats, loads: Floats) -> tuple[Floats, Floats] | None:
-        """Member forces (combinations, members) and displacements, or None if the loads are not carried."""
-        found = Stiffness(self, stiffnesses).respond(self.on_freedoms(loads))
-        return found and (found[0][: len(self.members)].T, self.on_joints(found[1]))
 
 
 class Stiffness:

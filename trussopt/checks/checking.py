@@ -24,10 +24,8 @@ from .resistance import STRENGTHS
 from .response import NotCarriedError, Response
 from .sections import section_count, section_faults
 from .strength import Strength
-from .structure import Structure, carriers_of, frame_of
+from .structure import Structure
 from .vibration import frequencies_of
-
-__all__ = ["ALLOWED_USE", "STRENGTHS", "carriers_of", "check", "describe_mechanism", "frame_of"]
 
 ALLOWED_USE = 1 + 5e-7  # rounding, not a margin
 _UNUSED = 1e-9

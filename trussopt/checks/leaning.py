@@ -41,13 +41,13 @@ def leanings(grillage: Grillage, on: Held, forces: Floats, pushes: Floats) -> It
         return
     stiffnesses, softenings = grillage.weights(forces[rows], np.full((len(rows), count), structure.members.phi))
     floor = 1e-7 * abs(softenings[:, :count]).max() * grillage.pinned * (grillage.kinds[on.freedoms] == SWAY)
-    tangent_of, softening_of = grams(on.strains, on.diagonal + floor), grams(on.strains)
+    weighed, diagonal = grams(on.strains), on.diagonal + floor
     tilts, slope = on.strains[:, :count].T, tilt(structure.members.code, structure.sizes.imperfection.max())
     for row, weights, softened in zip(rows.tolist(), stiffnesses - softenings + on.twists, softenings, strict=True):
-        if not is_positive_definite(tangent := tangent_of(weights)):
+        if not is_positive_definite(tangent := weighed(weights, diagonal)):
             continue
-        solve, softening, joints = solver(tangent), softening_of(softened), pushes[row].nonzero()[0]
-        groups = np.unique(joints % MOST_SHAPES, return_inverse=True)[1]
+        solve, softening, joints = solver(tangent), weighed(softened), pushes[row].nonzero()[0]
+        groups = (np.bincount(joints % MOST_SHAPES) > 0).cumsum()[joints % MOST_SHAPES] - 1
         for first in range(0, groups.max() + 1, _AT_ONCE):
             taken = (first <= groups) & (groups < first + _AT_ONCE)
             loads = np.zeros((len(grillage.kinds), groups[taken].max() + 1 - first))

@@ -54,18 +54,19 @@ def gram(matrix: Any, weights: Floats, diagonal: Floats | float | None = None) -
     return (matrix @ sparse.diags_array(weights) @ matrix.T + added).tocsc()
 
 
-def grams(matrix: Any, diagonal: Floats | float | None = None) -> Callable[[Floats], Any]:
+def grams(matrix: Any) -> Callable[..., Any]:
     """`gram` of one matrix, for many sets of weights. A strain has few freedoms, whose products it sums."""
-    if not isinstance(matrix, np.ndarray) or len(matrix) < _LEAST_SUMMED:
-        return partial(gram, matrix, diagonal=diagonal)
-    (strains, rows), size = matrix.T.nonzero(), len(matrix)
+    if not isinstance(matrix, np.ndarray) or (size := len(matrix)) < _LEAST_SUMMED:
+        return partial(gram, matrix)
+    strains, rows = np.divmod(np.flatnonzero(matrix.T != 0), size)
     counts = np.bincount(strains, minlength=matrix.shape[1])
-    one = np.arange(len(strains)).repeat(counts[strains])
-    other = (counts.cumsum() - counts)[strains[one]] + np.arange(len(one)) - one.searchsorted(one)
+    each = counts[strains]
+    one = np.arange(len(strains)).repeat(each)
+    other = np.arange(len(one)) + (counts.cumsum()[strains] - each.cumsum()).repeat(each)
     values = matrix[rows, strains]
     places, products, of = rows[one] * size + rows[other], values[one] * values[other], strains[one]
 
-    def summed(weights: Floats) -> Floats:
+    def summed(weights: Floats, diagonal: Floats | None = None) -> Floats:
         product = np.asarray(np.bincount(places, products * weights[of], size * size), float)
         if diagonal is not None:
             product[:: size + 1] += diagonal
@@ -156,8 +157,7 @@ class Buckling(NamedTuple):
 def buckling(matrix: Any, stiffnesses: Floats, softenings: Floats, diagonal: Floats | None = None) -> Buckling:
     """The worst of several loadings. Each has a row of weights for its stiffness, and one for what softens it."""
     worst, dense, count = Buckling(0.0, 0), isinstance(matrix, np.ndarray), len(softenings)
-    weighed = grams(matrix, diagonal) if count > _FEW_ROWS else partial(gram, matrix, diagonal=diagonal)
-    severity = (softenings.clip(0) ** 2).sum(1)
+    weighed, severity = grams(matrix), (softenings.clip(0) ** 2).sum(1)
     first = severity.argmax(keepdims=True) if count else np.zeros(0, int)
     others = np.delete(np.arange(count), first)
     waiting = [*np.array_split(others, len(others) // _FEW_ROWS + 1), first]
@@ -166,11 +166,11 @@ def buckling(matrix: Any, stiffnesses: Floats, softenings: Floats, diagonal: Flo
             continue
         # One factorisation, with the least weights of any of these rows, shows that none of them is worse.
         least = (stiffnesses[rows] - softenings[rows] / max(worst.ratio * (1 + 1e-8), 1e-6)).min(0)
-        if (worst.ratio or not dense) and is_positive_definite(weighed(least)):
+        if (worst.ratio or not dense) and is_positive_definite(weighed(least, diagonal)):
             continue
         if len(rows) > 1:
             waiting += sorted(np.array_split(rows, 2), key=lambda half: severity[half].max())
             continue
-        ratio = largest_eigenvalues(gram(matrix, softenings[rows[0]]), weighed(stiffnesses[rows[0]]), 1)[0]
+        ratio = largest_eigenvalues(weighed(softenings[rows[0]]), weighed(stiffnesses[rows[0]], diagonal), 1)[0]
         worst = max(worst, Buckling(float(ratio), int(rows[0])))
     return worst

@@ -23,7 +23,7 @@ def placement_faults(structure: Structure) -> Iterator[str]:
     problem, design, sizes = structure.problem, structure.design, structure.sizes
     if len(set(map(frozenset, design.members.tolist()))) < len(design.members):
         yield "a member is listed twice"
-    starts, ends = design.segments
+    starts, ends = design.joints.take(design.members.T, 0)
     if (outside := (~inside(problem.region, starts, ends, problem.tolerance)).nonzero()[0]).size:
         yield f"the region does not contain {listed('member', outside)}"
     elif (intruding := intruding_members(problem, starts, ends, sizes)).size:
@@ -97,8 +97,9 @@ def _departures(structure: Structure) -> Iterator[str]:
         expected[list(truss.movable)] = design.joints[list(truss.movable)]
     for move in truss.moves:
         axis = "xyz".index(move.axis)
-        value = min(max(design.joints[move.joints[0], axis], move.bounds[0]), move.bounds[1])
-        expected[list(move.joints), axis], expected[list(move.mirrored), axis] = value, 2 * move.about - value
+        value = min(max(design.joints.item(move.joints[0], axis), move.bounds[0]), move.bounds[1])
+        expected[:, axis].put(move.joints, value)
+        expected[:, axis].put(move.mirrored, 2 * move.about - value)
     if (strayed := (abs(expected - design.joints) > problem.tolerance).nonzero()[0]).size:
         yield f"{listed('joint', np.unique(strayed))} moved in a way that the problem does not allow"
     groups, differing = structure.rules.groups, set()

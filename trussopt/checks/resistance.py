@@ -130,6 +130,7 @@ class Members:
         self.code, self.phi = problem.buckling, problem.code_factor
         share = self._strength_share() if problem.is_real else 1.0
         self.tension_strength, self.crushing_strength = rules.tension * share, rules.compression * share
+        self.yield_stress = np.minimum(self.tension_strength, self.crushing_strength)
         self._compact, self._effective, self._effective_in_bending = self._classes()
         self.squash = self._effective * sizes.area * self.crushing_strength
         self.tension, self.crushing = self.phi * sizes.area * self.tension_strength, self.phi * self.squash
@@ -147,10 +148,6 @@ class Members:
             critical = self.critical_load()
             bow = 0.7 * sizes.imperfection * (np.sqrt(self.squash / critical) - 0.2).clip(0.01)
             self.compression = np.minimum(self.compression, critical * (1 - np.cbrt(bow**2 / 18)).clip(0.05))
-
-    @cached_property
-    def yield_stress(self) -> Floats:
-        return np.minimum(self.tension_strength, self.crushing_strength)
 
     def _classes(self) -> tuple[Flags | bool, Floats | float, Floats | float]:
         """Whether each is compact, and the shares of its area and its modulus that thin flat parts leave effective."""

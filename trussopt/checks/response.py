@@ -52,6 +52,7 @@ class Response:
         target = self._target if fixed_end is None else self._target - self.frame.strains @ fixed_end
         self.stiffness = Stiffness(self.frame, self.axial)
         self._one_way = (structure.rules.tension_only | structure.rules.compression_only).nonzero()[0]
+        self._senses = np.where(structure.rules.tension_only[self._one_way], 1.0, -1.0)  # of the force that each takes
         self.stresses, self.motions = (
             self._with_slack(target) if self._one_way.size else self._carried(self.stiffness, target)
         )
@@ -60,11 +61,6 @@ class Response:
         self.forces = self.stresses[: len(self.axial)].T + 0.0
         if self._one_way.size:
             self.forces[:, self._one_way] *= self.forces[:, self._one_way] * self._senses > 0
-
-    @cached_property
-    def _senses(self) -> Floats:
-        """The sign of the force that each one-way member can carry."""
-        return np.where(self.structure.rules.tension_only[self._one_way], 1.0, -1.0)
 
     def _loads(self) -> tuple[Floats, Floats | None]:
         """On the joints (combinations, joints, dim), and the stresses of line loads with every joint held still."""
@@ -122,16 +118,9 @@ class Response:
                 break
         return Stiffness(self.frame, weights[: len(self.axial)]) if slack.any() else self.stiffness
 
-    def lone_ties(self) -> Ints:
-        """The tension-only members for which no other takes over: shortening one stresses nothing."""
-        return self._lone[self.structure.rules.tension_only[self._lone]]
-
-    def lone_struts(self) -> Ints:
-        """Likewise, the compression-only ones."""
-        return self._lone[self.structure.rules.compression_only[self._lone]]
-
     @cached_property
-    def _lone(self) -> Ints:
+    def lone(self) -> Ints:
+        """The one-way members for which no other takes over: changing one's length stresses nothing."""
         if not self._one_way.size:
             return self._one_way
         pulls = np.zeros((len(self.stiffness.weights), 1))

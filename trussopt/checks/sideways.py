@@ -18,7 +18,7 @@ from .matrices import (
     all_positive_definite,
     buckling,
     columns,
-    gram,
+    grams,
     side_by_side,
     softest_motion,
 )
@@ -193,7 +193,7 @@ class Loaded:
         on = self.grillage.held_at(held, springs)
         stiffnesses, softenings, diagonal = self._pencil(on)
         tangents = stiffnesses - softenings / (1.0 if self.grillage.pinned else ratio)
-        return not diagonal.size or all_positive_definite(partial(gram, on.strains, diagonal=diagonal), tangents)
+        return not diagonal.size or all_positive_definite(partial(grams(on.strains), diagonal=diagonal), tangents)
 
     def buckling(self, held: Flags) -> Buckling:
         if (key := held.tobytes()) not in self._found:
@@ -211,11 +211,10 @@ class Loaded:
         """(joints,): each one's sideways movement as the truss buckles."""
         grillage, on = self.grillage, self.grillage.held_at(held)
         stiffnesses, softenings, diagonal = self._pencil(on)
-        stiff, soft = stiffnesses[found.row], softenings[found.row]
+        stiff, soft, weighed = stiffnesses[found.row], softenings[found.row], grams(on.strains)
         sizes, moving = np.zeros(len(held)), grillage.kinds[on.freedoms] == SWAY
         try:
-            nearly_singular = gram(on.strains, stiff - soft / (1.001 * found.ratio), diagonal)
-            motion = softest_motion(nearly_singular, gram(on.strains, stiff, diagonal))
+            motion = softest_motion(weighed(stiff - soft / (1.001 * found.ratio), diagonal), weighed(stiff, diagonal))
         except SINGULAR:
             motion = np.ones(len(diagonal))
         sizes[grillage.joints[on.freedoms][moving]] = motion[moving]

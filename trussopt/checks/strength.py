@@ -142,10 +142,12 @@ class Strength:
             yield "the truss finds no equilibrium once it deflects: it buckles or snaps through"
         if not self._structure.problem.second_order:
             return
-        for sense, lone, against in (
-            ("tension", response.lone_ties(), self.pushes),
-            ("compression", response.lone_struts(), self.tension),
+        rules = self._structure.rules
+        for sense, of_sense, against in (
+            ("tension", rules.tension_only, self.pushes),
+            ("compression", rules.compression_only, self.tension),
         ):
+            lone = response.lone[of_sense[response.lone]]
             if lone.size and (slack := lone[against[:, lone].max(0) > 1e-6 * abs(self.forces).max()]).size:
                 yield f"{listed(f'{sense}-only member', slack)} can go slack, with no other to take over"
 

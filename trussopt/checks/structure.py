@@ -38,19 +38,18 @@ def carriers_of(problem: Problem, joints: Floats) -> tuple[Ints, Floats]:
     return _nearest(problem.loading.points, problem.loading.joints, joints)
 
 
-def _support(supports: Supports, members: Ints, carriers: Ints) -> tuple[Floats, Flags]:
-    """The joints' free motions, and which joints are supported. An unused support's joint stays out of the analysis."""
-    motions, supported = supports.motions(on_springs=True), supports.flags()
-    unused = supported.copy()
+def _motions(supports: Supports, supported: Flags, members: Ints, carriers: Ints) -> Floats:
+    """The joints' free motions. An unused support's joint stays out of the analysis."""
+    motions, unused = supports.motions(on_springs=True), supported.copy()
     unused[members] = unused[carriers] = False
     motions[unused] = 0
-    return motions, supported
+    return motions
 
 
-def frame_of(problem: Problem, joints: Floats, members: Ints, carriers: Ints) -> tuple[Frame, Flags]:
-    """The pin-jointed truss on its supports, and which joints they hold."""
-    motions, supported = _support(supports := Supports(problem, joints), members, carriers)
-    return Frame(joints, members, motions, supports.springs()), supported
+def frame_of(problem: Problem, joints: Floats, members: Ints) -> Frame:
+    """The pin-jointed truss on its supports."""
+    supports, carriers = Supports(problem, joints), carriers_of(problem, joints)[0]
+    return Frame(joints, members, _motions(supports, supports.flags(), members, carriers), supports.springs())
 
 
 class Structure:
@@ -62,7 +61,7 @@ class Structure:
         self.weights: Floats = self.rules.density * self.sizes.weight_area * design.lengths
         self.carriers, gaps = carriers_of(problem, design.joints)
         self.supports = Supports(problem, design.joints)
-        self._motions, self.supported = _support(self.supports, design.members, self.carriers)
+        self.supported = self.supports.flags()
         self.layout = Layout(design, self.supported)
         self.lines = LineLoads(problem, design) if len(problem.loading.lines) else None
         self.misfits = list(self._unplaced(gaps))
@@ -136,10 +135,11 @@ class Structure:
     @cached_property
     def frame(self) -> Frame:
         design, springs = self.design, self.supports.springs()
+        motions = _motions(self.supports, self.supported, design.members, self.carriers)
         if not (self.layout.chords or np.count_nonzero(self.rules.rigid)):
-            return Frame(design.joints, design.members, self._motions, springs)
+            return Frame(design.joints, design.members, motions, springs)
         rigidities = self.members.rigidity, self.members.torsional_rigidity, joint_flexibilities(self)
-        return Beams(self.layout, self._motions, springs, rigidities, self.rules.rigid, self.clamped)
+        return Beams(self.layout, motions, springs, rigidities, self.rules.rigid, self.clamped)
 
     @cached_property
     def goes_on(self) -> Flags:

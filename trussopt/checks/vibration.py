@@ -35,18 +35,16 @@ def frequencies_of(response: Response) -> Floats:
 
 def _moving_masses(structure: Structure) -> Iterator[tuple[Any, Floats]]:
     """Columns that each give the motion of one mass in one direction, and those masses."""
-    frame, loading = structure.frame, structure.problem.loading
+    frame, loading, dim = structure.frame, structure.problem.loading, structure.problem.dim
     lumped = structure.plate_weights + np.bincount(structure.mass_carriers[0], loading.masses, len(frame.joints))
     numbers = np.arange(frame.translations)[:, None]
     yield columns(np.ones(numbers.shape), numbers, frame.freedoms), lumped[(frame.numbers >= 0).nonzero()[0]]
     masses = structure.weights + (structure.lines.masses() if structure.lines else 0)
     straight = masses * ((structure.layout.chord_of < 0) & ~structure.rules.rigid)
-    for vectors, carried in (
-        (frame.directions, masses),
-        *((across, straight) for across in normals_to(frame.directions)),
-    ):
-        for at, weight in _LINEAR:
-            yield columns(*frame.at_ends(frame.members, vectors, (1 - at, at)), frame.freedoms), weight * carried
+    vectors = np.concatenate([frame.directions, *normals_to(frame.directions)])
+    pairs, carried = np.concatenate([frame.members] * dim), np.concatenate([masses, *[straight] * (dim - 1)])
+    for at, weight in _LINEAR:
+        yield columns(*frame.at_ends(pairs, vectors, (1 - at, at)), frame.freedoms), weight * carried
     if isinstance(frame, Beams):
         for plane in range(len(frame.normals)):
             for at, weight in _CUBIC:

@@ -4,11 +4,12 @@ Numba's own cache misses edits to a callee in another file, raises on a damaged 
 between writers. Kernels allocate nothing: dropping reference counts halves their compile time.
 """
 
+import inspect
 import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
@@ -46,6 +47,15 @@ class _Pipeline(compiler.Compiler):
         return super().define_pipelines()
 
 
+@cache
+def _sources_of(kind: Any) -> list[Any]:
+    """The fingerprints of the records in an argument's type. A kernel calls their methods without importing them."""
+    record = getattr(kind, "record", kind)
+    if not isinstance(record, types.BaseNamedTuple):
+        return []
+    return [store.fingerprint(inspect.getfile(record.instance_class)), *filter(None, map(_sources_of, record))]
+
+
 class _Cache(caching.NullCache):
     """Numba copies each callee into its caller and optimises it again, which triples the first run's wait.
 
@@ -60,7 +70,8 @@ class _Cache(caching.NullCache):
 
     def _key(self, signature: Any, context: Any) -> str:
         machine = numba.__version__, numba.config.BOUNDSCHECK, sys.version, context.codegen().magic_tuple()
-        return f"{self._home[1]}-{store.digest(self._home, self._fingerprint, repr(signature), machine)}"
+        sources = self._fingerprint, [_sources_of(kind) for kind in getattr(signature, "args", signature)]
+        return f"{self._home[1]}-{store.digest(self._home, sources, repr(signature), machine)}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         content = store.read(self._key(sig, target_context))

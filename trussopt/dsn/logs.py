@@ -1,9 +1,9 @@
 """Trajectory files: one JSON line for each problem, with the steps of any number of its designs."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from io import StringIO
 from os import PathLike
 from typing import Annotated, Any, Literal
@@ -30,7 +30,7 @@ FORMAT = 3
 MAX_STEPS = 1000
 _MAX_BYTES = 1000 * MEGABYTE
 _MEETS = 2e-3  # of the problem's size: a typed joint this near a load is under it
-_JOURNAL = {"journal": "trussopt", "format": 1}  # its first line
+_JOURNAL = re.compile(r'.{0,50}"journal":\s*"trussopt"')  # its first line
 _Number = Annotated[float, Field(strict=True)]
 Step = tuple[Literal["joint", "member", "thicken"], _Number, _Number]
 
@@ -112,15 +112,9 @@ def _of_row(row: _Collected) -> Iterator[Trajectory]:
         yield from (unroll(scene, truss.joints, truss.members, sense=sense) for sense in senses_of(scene))
 
 
-def _is_header(text: str) -> bool:
-    with suppress(ValueError):
-        return bool(from_json(text) == _JOURNAL)
-    return False
-
-
 def is_journal(path: AnyPath) -> bool:
     with naming(path), open(path, encoding="utf-8-sig", errors="replace") as file:
-        return _is_header(file.readline(1000))
+        return bool(_JOURNAL.match(file.readline(100)))
 
 
 def _is_cut_short(text: str) -> bool:
@@ -136,7 +130,7 @@ def _read(path: AnyPath) -> list[Trajectory]:
     found, journal = dict[int | str, list[Trajectory]](), False  # by line, or by a journal's key
     for number, text in enumerate(StringIO(read_text(path, _MAX_BYTES), newline=None), 1):
         with naming(f"{path}: line {number}"):
-            if _is_header(text):
+            if _JOURNAL.match(text):
                 journal = True
             elif journal and not _is_cut_short(text):
                 entry = validated(_Entry, parse(text, ".json"))

@@ -52,9 +52,9 @@ def _solve_a_strut(engine: str) -> None:
         from .pinned.building import given_workspace as pinned_workspace
         from .pinned.polisher import Polisher
 
-        polisher = Polisher(pinned_workspace(task), generator(0))
+        polisher = Polisher(task, pinned_workspace(task), generator(0))
         polisher.solve()
-        polisher.reselect(1, 0.0)
+        polisher.choose_sections(0.0)
 
 
 if __name__ == "__main__":

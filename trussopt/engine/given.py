@@ -114,13 +114,12 @@ def give_variables(problem: Problem, space: Space, truss: Truss, scaled: Normali
     for joint in sorted(sliding.keys() & given.movable):
         add_variable([(joint, axis, slope) for axis, slope in enumerate(sliding[joint]) if slope])
     for move in given.moves:
-        axis, joints, images = "xyz".index(move.axis), list(move.joints), list(move.mirrored)
-        value, (low, high, about) = (
-            points[joints[0], axis],
-            scaled([[at] for at in (*move.bounds, move.about)])[:, axis],
-        )
-        points[joints, axis], points[images, axis] = value, 2 * about - value
-        add_variable([(j, axis, 1.0) for j in joints] + [(j, axis, -1.0) for j in images], low - value, high - value)
+        axis, sides = "xyz".index(move.axis), dict.fromkeys(move.joints, 1.0) | dict.fromkeys(move.mirrored, -1.0)
+        value = points.item(move.joints[0], axis)
+        low, high, about = scaled([[at] for at in (*move.bounds, move.about)])[:, axis].tolist()
+        for joint, side in sides.items():
+            points[joint, axis] = value if side > 0 else 2 * about - value
+        add_variable([(joint, axis, side) for joint, side in sides.items()], low - value, high - value)
 
     truss.room[: len(rooms)], truss.size[VARIABLES] = rooms, len(rooms)
     if any(start := [min(max(down, 0.0), up) for down, up in rooms]):

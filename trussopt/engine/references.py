@@ -2,6 +2,7 @@
 
 Numba passes a named tuple by value, eight words for each array, and inspects every field on a call from Python.
 On a small truss that costs more than the arithmetic. A reference has the same fields, and costs nothing to pass.
+It also has the record's methods, if they are kernels, so that one algorithm can serve several kinds of record.
 """
 
 from typing import Any, TypeVar, cast
@@ -25,7 +26,7 @@ from ..compiler import store
 from ..compiler.jit import entry
 
 Record = TypeVar("Record")
-_MOST_WORDS = 2048  # in a record
+_MOST_WORDS = 4096  # in a record
 
 
 class _Reference(types.Type):
@@ -34,7 +35,26 @@ class _Reference(types.Type):
         super().__init__(f"reference_{store.digest(str(record))}")  # it is part of every symbol's name
 
 
+class _Method(types.BoundFunction):
+    """A call to it is a direct call to the kernel."""
+
+    def __init__(self, reference: _Reference, name: str) -> None:
+        self.this, self.kernel = reference, types.Dispatcher(getattr(reference.record.instance_class, name))
+        types.Type.__init__(self, f"{reference}.{name}")
+
+    @property
+    def key(self) -> str:
+        return str(self.name)
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return self.kernel.get_call_type(context, (self.this, *args), kws).as_method()
+
+    def get_impl_key(self, sig: Any) -> Any:
+        return self.kernel.get_impl_key(sig)
+
+
 register_model(_Reference)(models.OpaqueModel)
+register_model(_Method)(models.OpaqueModel)
 
 
 @infer_getattr
@@ -44,6 +64,8 @@ class _Fields(AttributeTemplate):
     def generic_resolve(self, reference: _Reference, name: str) -> Any:
         """A record inside a record is a reference too."""
         field = dict(zip(reference.record.fields, reference.record, strict=True)).get(name)
+        if field is None and hasattr(reference.record.instance_class, name):
+            return _Method(reference, name)
         return _Reference(field) if isinstance(field, types.BaseNamedTuple) else field
 
 
@@ -128,5 +150,10 @@ def reference_to(record: Record) -> Record:
     """In Python: an object with the record's fields, which kernels receive as a reference."""
     memory = np.empty(_MOST_WORDS)
     handle = _stored(record, memory)
-    vars(handle).update(cast(Any, record)._asdict(), _memory=memory)
+    vars(handle).update(cast(Any, record)._asdict(), _memory=memory, _record=record)
     return cast(Record, handle)
+
+
+def record_of(reference: Record) -> Record:
+    """In Python: the record itself, to be part of another."""
+    return cast(Record, vars(reference)["_record"])

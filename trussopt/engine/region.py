@@ -86,14 +86,11 @@ def _site(support: Support, dim: int, start: list[float], end: list[float], box:
         first, last = max(shares[0].max(), 0.0), min(shares[1].min(), 1.0)
         ends = (start + np.outer([first, last], span)).tolist()
         return [*ends, [float(first < last), support.spring or 0.0, 0.0], *held] if first <= last else None
-    corners = list(map(min, start, end)), list(map(max, start, end))
-    if max(*map(sub, corners[0], high), *map(sub, low, corners[1])) > 1e-6:
+    least, most = list(map(min, start, end)), list(map(max, start, end))
+    if max(*map(sub, least, high), *map(sub, low, most)) > 1e-6:
         return None
-    return [
-        *(list(map(min, map(max, corner, low), high)) for corner in corners),
-        [0.0, support.spring or 0.0, 0.0],
-        *held,
-    ]
+    corners = (list(map(min, map(max, corner, low), high)) for corner in (least, most))
+    return [*corners, [0.0, support.spring or 0.0, 0.0], *held]
 
 
 def _box_obstacle(low: Floats, high: Floats) -> Floats:

@@ -121,13 +121,8 @@ class Design:
         return hash(self.members.tobytes())
 
     @cached_property
-    def segments(self) -> Floats:
-        """(2, members, dim): where each member starts, and where it ends."""
-        return frozen(self.joints.take(self.members.T, 0))
-
-    @cached_property
     def lengths(self) -> Floats:
-        spans = self.segments[1] - self.segments[0]
+        spans = self.joints.take(self.members[:, 1], 0) - self.joints.take(self.members[:, 0], 0)
         return frozen(np.sqrt(np.vecdot(spans, spans)))
 
     @cached_property

@@ -15,23 +15,24 @@ class MemberRules:
 
     groups: Ints  # the number of its group, or -1
     materials: tuple[Material, ...]
+    fixed_sections: tuple[str | None, ...]  # names for `Problem.section_named`
+    length_factor: Floats  # (members, 2): in the truss's plane and out of it; NaN where the group states none
     tension: Floats
     compression: Floats
     ultimate: Floats  # the tensile strength
     stiffness: Floats  # E, or 1 with none
     density: Floats  # 1 with none, so that weight means volume
-    length_factor: Floats  # (members, 2): in the truss's plane and out of it; NaN where the group states none
+    fixed_areas: Floats  # NaN where the group fixes none
     tension_only: Flags
     compression_only: Flags
     rigid: Flags
-    fixed_sections: tuple[str | None, ...]  # names for `Problem.section_named`
-    fixed_areas: Floats  # NaN where the group fixes none
 
 
 _NO_GROUP = Group.model_construct(members=())
 
 
 def _row(group: Group, material: Material, real: bool) -> tuple[float, ...]:
+    """The numbers of `MemberRules`, in its order."""
     tension = group.tension or material.tension
     # Under a design code one strength is a yield stress, for both senses. Idealised stress limits are independent.
     compression = group.compression or material.compression or (tension if real else material.tension)
@@ -39,7 +40,7 @@ def _row(group: Group, material: Material, real: bool) -> tuple[float, ...]:
     factors = group.length_factor if isinstance(group.length_factor, tuple) else (group.length_factor or np.nan,) * 2
     flags = group.tension_only, group.compression_only, group.rigid
     stiffness, density = material.E or 1.0, material.density or 1.0
-    return tension, compression, ultimate, stiffness, density, group.area or np.nan, *factors, *flags
+    return *factors, tension, compression, ultimate, stiffness, density, group.area or np.nan, *flags
 
 
 def member_rules(material: Material, truss: Truss | None, count: int, real: bool) -> MemberRules:
@@ -51,19 +52,4 @@ def member_rules(material: Material, truss: Truss | None, count: int, real: bool
             numbers[member], materials[member], sections[member] = number, group.material or material, group.section
     of_member = np.array(numbers, int)
     table = np.array([_row(group, group.material or material, real) for group in groups]).T.take(of_member, 1)
-    flags = table[8:] > 0
-    return MemberRules(
-        groups=of_member,
-        materials=tuple(materials),
-        tension=table[0],
-        compression=table[1],
-        ultimate=table[2],
-        stiffness=table[3],
-        density=table[4],
-        fixed_areas=table[5],
-        length_factor=table[6:8].T,
-        tension_only=flags[0],
-        compression_only=flags[1],
-        rigid=flags[2],
-        fixed_sections=tuple(sections),
-    )
+    return MemberRules(of_member, tuple(materials), tuple(sections), table[:2].T, *table[2:8], *(table[8:] > 0))

@@ -67,7 +67,7 @@ class Prototype(Stored):
     def start(self, example: int, view: View) -> Floats:
         """(joints, dim): an example's joints, carried along as its anchors move to the view's."""
         shares, offsets = self._blends
-        return np.asarray(shares[example] @ view.anchors + offsets[example])
+        return np.asarray(shares[example].dot(view.anchors) + offsets[example])
 
     @cached_property
     def _blends(self) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 
 from ..engine.candidate import Candidate
-from ..engine.frame.polish import ALIKE, ALIKE_WITH_PLATES
+from ..engine.frame.polishing import ALIKE, ALIKE_WITH_PLATES
 from ..engine.frame.records import Job
 from ..engine.frame.rounding import rounded
 from ..engine.frame.skeleton import skeleton_of
@@ -52,8 +52,9 @@ class Race:
         self, entrant: Entrant, budget: float, cutoff: float = math.inf, turn: int = -1, job: Job | None = None
     ) -> Entrant:
         """`turn` is the round's number, if it is in one."""
-        last = turn == len(self.run.tuning.rounds) - 1
-        return polished(self.frame, entrant, budget, cutoff=cutoff, refits=turn >= 0, last=last, job=job or self._job)
+        tuning, job = self.run.tuning, job or self._job
+        last = turn == len(tuning.rounds) - 1
+        return polished(self.frame, entrant, budget, tuning.polish, cutoff=cutoff, refits=turn >= 0, last=last, job=job)
 
     def _polish_all(self, entrants: list[Entrant], budget: float, turn: int = -1) -> list[Entrant]:
         return self.run.map(lambda entrant: self.polished(entrant, budget, turn=turn), entrants, long=True)

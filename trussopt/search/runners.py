@@ -9,12 +9,12 @@ import numpy as np
 from ..checks.structure import Structure
 from ..engine.candidate import Candidate
 from ..engine.frame.job import Frame
-from ..engine.frame.polish import AFRESH, AS_SIZED, improve
-from ..engine.frame.polishing import polish_of
+from ..engine.frame.polishing import AFRESH, AS_SIZED, polish, polish_for
 from ..engine.frame.records import Choices, Job, Skeleton
-from ..engine.frame.skeleton import following_of, panel_points_of, skeleton_of
+from ..engine.frame.skeleton import panel_points_of, skeleton_of
 from ..engine.frame.variables import variables_of
 from ..engine.frame.workspace import Built, work_on
+from ..engine.polish.tuning import PolishTuning
 from ..model import Design
 from ..model.fabrication import LONGEST_PIECE
 
@@ -67,14 +67,14 @@ def entrants_of(frame: Frame, candidate: Candidate, origin: str) -> Iterator[Ent
     keeps_panels, families = candidate.regular or (candidate.even and frame.job.prices.mark > 0), set[bytes]()
     for longest in lengths:
         skeleton, choices = skeleton_of(frame, candidate, longest)
-        if skeleton.family.tobytes() in families or not (
+        if skeleton.grouping.family.tobytes() in families or not (
             problem.truss or _has_stated_symmetry(frame, candidate, skeleton)
         ):
             continue
         entrant = Entrant(candidate, origin, skeleton, choices, AFRESH, keeps_panels)
         if candidate.sections and not (families or candidate.source):
             yield replace(entrant, start=AS_SIZED)
-        families.add(skeleton.family.tobytes())
+        families.add(skeleton.grouping.family.tobytes())
         yield entrant
 
 
@@ -82,6 +82,7 @@ def polished(
     frame: Frame,
     entrant: Entrant,
     budget: float,
+    tuning: PolishTuning,
     *,
     cutoff: float = math.inf,
     refits: bool = False,
@@ -93,12 +94,11 @@ def polished(
     The `budget` is in analyses for each variable. `job` stands in for the frame's own.
     """
     choices, skeleton = Choices(*(array.copy() for array in entrant.choices)), entrant.skeleton
-    own = skeleton._replace(family=skeleton.family.copy())
-    job = frame.with_rigid(job or frame.job, entrant.candidate.rigid, len(own.ends))
-    work = work_on(frame, job, own, choices)
-    variables = variables_of(frame, own, choices, entrant.keeps_panels, entrant.candidate.removed)
-    marks = entrant.keeps_panels or not len(variables.kinks)
-    budget *= (len(variables.kinks) + _FIXED_WORK) * min(_MANY_MEMBERS / len(own.ends), _MOST_FOR_FEW)
-    polish = polish_of(work, variables, following_of(entrant.candidate), marks)
-    cost, excess = improve(polish, entrant.start, cutoff * entrant.candidate.cutoff_factor, float(budget), refits, last)
-    return replace(entrant, choices=choices, start=AS_SIZED, cost=cost, excess=excess, built=Built.left_in(work))
+    members, candidate = len(skeleton.ends), entrant.candidate
+    job = frame.with_rigid(job or frame.job, candidate.rigid, members)
+    variables = variables_of(frame, skeleton, choices, entrant.keeps_panels, candidate.removed)
+    model = work_on(frame, job, skeleton, choices, variables, entrant.keeps_panels or not len(variables.kinks))
+    budget *= (len(variables.kinks) + _FIXED_WORK) * min(_MANY_MEMBERS / members, _MOST_FOR_FEW)
+    cutoff *= candidate.cutoff_factor
+    cost, excess = polish(polish_for(model, tuning), entrant.start, cutoff, float(budget), refits, last)
+    return replace(entrant, choices=choices, start=AS_SIZED, cost=cost, excess=excess, built=Built.left_in(model))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..engine.pinned.tuning import WALK_TUNING, WalkTuning
+from ..engine.polish.tuning import POLISH_TUNING, PolishTuning
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Tuning:
     outlines: int = 6  # that the network draws
     awkward: float = 6.0  # times the effort, on a site that is not plain
     cutoff: float = 1.12  # a skeleton whose members alone cost this times the best is not sized further
+    polish: PolishTuning = POLISH_TUNING
     pinned: WalkTuning = WALK_TUNING
 
 

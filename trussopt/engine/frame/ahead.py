@@ -4,12 +4,12 @@ import numpy as np
 
 from ...model import Problem
 from ..candidate import Candidate
+from ..polish.tuning import POLISH_TUNING
 from ..task import Task
 from .job import Frame
-from .polish import AS_SIZED, improve
-from .polishing import polish_of
+from .polishing import AS_SIZED, polish, polish_for
 from .records import Formulas
-from .skeleton import following_of, skeleton_of
+from .skeleton import skeleton_of
 from .variables import variables_of
 from .workspace import work_on
 
@@ -23,7 +23,6 @@ def compile_late_kernels(strut: Problem) -> None:
     frame = _Blank(Task(strut.replace(material="S355", sections={"catalogue": "CHS 48.3x3.2"})))
     candidate = Candidate(frame.task.fixed, np.array([[0, 1]]))
     skeleton, choices = skeleton_of(frame, candidate)
-    work = work_on(frame, frame.job, skeleton, choices)
-    polish = polish_of(work, variables_of(frame, skeleton, choices, False), following_of(candidate), False)
+    model = work_on(frame, frame.job, skeleton, choices, variables_of(frame, skeleton, choices, False), False)
     choices.points[:] = 0.0  # no truss, so that the polish gives up before it calls a formula
-    improve(polish, AS_SIZED, 0.0, 0.0, False, False)
+    polish(polish_for(model, POLISH_TUNING), AS_SIZED, 0.0, 0.0, False, False)

@@ -16,17 +16,6 @@ STRAIGHT = 1e-3  # radians; a smaller kink is none
 
 
 @kernel
-def is_chord(w: Work, m: int) -> bool:
-    return bool(w.skeleton.chord[m] != NONE)
-
-
-@kernel
-def is_fixed(w: Work, m: int) -> bool:
-    """Whether its section may not change."""
-    return bool(w.skeleton.fixed[m] != NONE or w.sizing.locked[m])
-
-
-@kernel
 def normalised(w: Work, point: Vector) -> Vector:
     return times(1.0 / w.job.scale, plus(point, -1.0, w.job.origin))
 
@@ -49,7 +38,7 @@ def _is_inside(w: Work) -> bool:
 def _land(w: Work, station: int) -> bool:
     """Put a station on its joint, or note the member that it cuts. False if it is on neither."""
     points, ends, mesh, near = w.trial.points, w.skeleton.ends, w.mesh, w.job.rules.near
-    point, chord = row(w.job.holds.stations.corners[station], 0), w.skeleton.chord
+    point, chord = row(w.job.holds.stations.corners[station], 0), w.skeleton.grouping.chord
     w.cuts.landings[station, 0] = -1.0
     if w.job.holds.stations.joints[station] >= 0:
         mesh.joints[w.job.holds.stations.joints[station]].station = station
@@ -106,7 +95,7 @@ def _make_elements(w: Work) -> bool:
     for e in range(mesh.size[MEMBERS]):
         m, element = w.cuts.member[e], mesh.elements[e]
         mesh.ends[e, 0] = w.skeleton.ends[m, 0] if e == w.cuts.first[m] else mesh.ends[e - 1, 1]
-        element.chord, element.sense = w.skeleton.chord[m], w.skeleton.rules[m, TENSION_ONLY]
+        element.chord, element.sense = w.skeleton.grouping.chord[m], w.skeleton.rules[m, TENSION_ONLY]
         element.rigid = element.loaded = w.job.rigid[m] if len(w.job.rigid) else 0
     measure(mesh)
     take_topology(w.analysis)

@@ -15,7 +15,7 @@ from .sides import is_plated
 
 @kernel
 def is_brace(w: Work, e: int) -> bool:
-    return bool(w.skeleton.chord[w.cuts.member[e]] < 0)
+    return bool(w.mesh.elements[e].chord < 0)
 
 
 @kernel

@@ -18,6 +18,7 @@ from ..clearance import keep_outs_of
 from ..elastic.places import Stations
 from ..elastic.records import Loads
 from ..elastic.stating import Scale, criteria_of, loads_of, padded
+from ..polish.stock import Stock
 from ..symmetry import natural_mirrors
 from ..task import Task
 from .records import MOST_BRACES, Formulas, Job, ShopRules
@@ -85,8 +86,6 @@ class Frame(Stations):
             most_braces=MOST_BRACES if problem.truss or problem.dim == 3 or fabrication.overlap else 2,
             second_order=int(problem.second_order),
             most_joints=MAX_JOINTS if problem.truss else problem.max_joints or MAX_JOINTS,
-            most_sections=fabrication.max_sections or len(self.names),
-            choices=self._table[2],
             pinned=int(problem.joints == "pinned"),
             least_angle=math.radians(fabrication.min_angle or 0.0),
             shortest=max((limits.min_length or 0.0) * (1 - 1e-9), stub, 2 * problem.tolerance),
@@ -120,17 +119,24 @@ class Frame(Stations):
             *joints.values(),
         )
 
+    def _stock(self) -> Stock:
+        problem, (names, rows, choices), prices = self.problem, self._table, prices_of(self.problem)
+        roles = [problem.sections.names_for(in_chord) for in_chord in (False, True)]
+        offered = np.array([[name in role for name in names] for role in roles], np.int64)
+        offered[:, choices:] = 0
+        most = problem.fabrication.max_sections or len(names)
+        return Stock(rows, choices, offered, most, prices.section, prices.restraint, True, problem.joints == "welded")
+
     @cached_property
     def job(self) -> Job:
         problem, task = self.problem, self.task
-        roles = [problem.sections.names_for(in_chord) for in_chord in (False, True)]
         return Job(
             rules=self._rules(),
             formulas=self._formulas(),
             prices=prices_of(problem),
+            stock=self._stock(),
             sections=self._table[1],
             rigid=problem.member_rules(len(problem.truss.members) if problem.truss else 0).rigid.astype(np.int64),
-            roles=np.array([[name in offered for name in self.names] for offered in roles], np.int64),
             limits=limit_values(problem.limits),
             needed=self._needed.astype(np.int64),
             holds=self.holds(Scale(), 0.9 * problem.tolerance),

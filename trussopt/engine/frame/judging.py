@@ -14,15 +14,17 @@ from ...physics.member_inputs import Member
 from ..elastic.records import BUCKLING_MODE, SIDEWAYS_MODE, VIBRATION_MODE
 from ..elastic.second_order import deflect
 from ..elastic.statics import carry
+from ..polish.choosing import ROUNDING
+from ..polish.model import OTHER_EXCESSES, PROBE, THOROUGH
+from ..polish.stock import is_chord, use_of_variety
 from ..skyline import clear
 from ..space import NONE
 from ..truss import JOINTS
 from ..vectors import between, dot
-from .cutting import build_mesh, is_chord, members_clash
+from .cutting import build_mesh, members_clash
 from .holding import hold_sideways, unheld_share
 from .leaning import bend_sideways
 from .member_actions import gather_actions, prepare, record_row
-from .pricing import count_sections
 from .records import (
     BUCKLING,
     BUILT,
@@ -32,30 +34,21 @@ from .records import (
     FACTOR_IN,
     FACTOR_OUT,
     FIRST_ORDER,
-    FLOOR,
     GOVERNING_ROW,
-    LEANING,
     ROWS,
     SECOND_ORDER,
     SIDEWAYS,
     STIFFNESS,
-    SUM,
     TENSION,
-    WHOLE,
-    WORST,
     Work,
 )
 from .responses import buckling_use, deflection_use, frequency_use, is_limited, sideways_use
 from .sides import detail_joints
-from .welds import joint_use
+from .welds import judge_joint
 
-_OTHER_EXCESSES = 0.1  # their weight, beside the worst one
 _UNSEEN_SECOND_ORDER = 1.001  # on first-order forces, where the second order is not yet known to matter
-_EXTRA_SECTION = 0.1  # the excess that stands for each section past `max_sections`
 _NO_EQUILIBRIUM = 2.0  # the use that stands for a truss that finds none as it deflects
 _SETTLED = 1e-5  # of the largest force: what may be left unbalanced on the deflected truss
-ROUNDING = 1e-9
-PROBE, BY_STATE, THOROUGH = range(3)  # the depth of a judgement
 # The rows of `uses`: each kind of mode, and two more; then from MEMBER_ROWS each member, and then each panel point.
 _DEFLECTION_ROW, _OTHER_ROW, MEMBER_ROWS = range(VIBRATION_MODE + 1, VIBRATION_MODE + 4)
 
@@ -70,11 +63,11 @@ def build(w: Work) -> bool:
 
 
 @kernel
-def _span_use(w: Work, m: int, s: int) -> float:
+def _span_use(w: Work, m: int, s: int) -> tuple[float, int]:
     rules, job, span = w.skeleton.rules[m], w.job, w.mesh.span[w.cuts.first[m]]
     length, compressed = w.mesh.span_lengths[span], float(w.response.compressed[span])
     strengths = rules[TENSION], rules[CRUSHING], rules[STIFFNESS]
-    free, own_weight, brace = SAG_FREE_LENGTH * job.prices.metre, 0.0, not is_chord(w, m)
+    free, own_weight, brace = SAG_FREE_LENGTH * job.prices.metre, 0.0, not is_chord(w.sizing, m)
     if brace:
         line = between(w.trial.points, w.skeleton.ends[m, 0], w.skeleton.ends[m, 1])
         level = math.sqrt(1.0 - line[job.rules.dim - 1] ** 2 / dot(line, line))
@@ -82,11 +75,12 @@ def _span_use(w: Work, m: int, s: int) -> float:
     factors = rules[FACTOR_IN], rules[FACTOR_OUT] * unheld_share(w, m)
     member = Member(length, *factors, *strengths, job.rules.phi, compressed, own_weight, free, 1.0 * brace)
     rows, actions = (float(w.cuts.counts[ROWS]),), w.response.actions[span, 0]  # the other rows follow it
-    return call(job.formulas.member, (member, job.sections[s], job.limits, rows, actions, w.state))
+    use = call(job.formulas.member, (member, job.sections[s], job.limits, rows, actions, w.found))
+    return use, int(w.found[GOVERNING_ROW])
 
 
 @kernel
-def keep_out_use(w: Work, m: int, s: int) -> float:
+def _keep_out_use(w: Work, m: int, s: int) -> float:
     """A tube in a plane truss reaches half its depth; any other section, as far as its farthest point."""
     section = w.job.sections[s]
     reach = section[COLUMN.depth] / 2.0 if section[COLUMN.wall] and w.job.rules.dim == 2 else section[COLUMN.radius]
@@ -94,39 +88,39 @@ def keep_out_use(w: Work, m: int, s: int) -> float:
 
 
 @kernel
+def judge_member(w: Work, m: int, s: int) -> tuple[float, int]:
+    """Its use in section `s` under the last analysis, and the row that governs."""
+    use, r = _span_use(w, m, s)
+    return max(use, _keep_out_use(w, m, s)), r
+
+
+@kernel
 def member_use(w: Work, m: int, s: int) -> float:
-    """In section `s`, under the last analysis."""
-    return max(_span_use(w, m, s), keep_out_use(w, m, s))
+    return judge_member(w, m, s)[0]
 
 
 @kernel
 def _note(w: Work, row: int, use: float) -> float:
     """Into a row of `uses`. Returns the excess so far."""
-    w.uses[row] = max(w.uses[row], use)
+    tally, w.uses[row] = w.tally[0], max(w.uses[row], use)
     if not use <= 1.0 + ROUNDING:
         excess = use - 1.0 if use > 1.0 else math.inf
-        w.tally[WORST], w.tally[SUM] = max(w.tally[WORST], excess), w.tally[SUM] + excess
-    return w.tally[WORST] + _OTHER_EXCESSES * (w.tally[SUM] - w.tally[WORST])
+        tally.worst, tally.total = max(tally.worst, excess), tally.total + excess
+    return float(tally.worst + OTHER_EXCESSES * (tally.total - tally.worst))
 
 
 @kernel
 def _watch(w: Work, use: float, combination: int, analysis: int) -> None:
     """Add an analysis to the stress state if it comes near a limit. The dearer kinds must fail one."""
     cheap = analysis == FIRST_ORDER or analysis == DEFLECTION or analysis == SIDEWAYS
-    if not use <= (w.tally[FLOOR] if cheap else 1.0) + ROUNDING:
+    if not use <= (w.tally[0].floor if cheap else 1.0) + ROUNDING:
         w.trial.governs[combination, analysis] = 1
         w.trial.governs[combination, FIRST_ORDER] |= analysis != DEFLECTION
 
 
 @kernel
-def governing_row(w: Work) -> int:
-    """Of the member or the joint that was last judged."""
-    return int(w.state[GOVERNING_ROW])
-
-
-@kernel
-def _note_governed(w: Work, row: int, use: float) -> float:
-    r = governing_row(w)
+def _note_governed(w: Work, row: int, judged: tuple[float, int]) -> float:
+    use, r = judged
     if r < w.cuts.counts[ROWS]:
         _watch(w, use, w.response.rows[r, 0], FIRST_ORDER)
         _watch(w, use, w.response.rows[r, 0], w.response.rows[r, 1])
@@ -137,8 +131,8 @@ def _note_governed(w: Work, row: int, use: float) -> float:
 def analyse(w: Work, allowed: float, depth: int) -> bool:
     """Fill in the rows, and note the deflections. False if the truss falls, or they exceed what is `allowed`."""
     loads, rules, governs = w.job.loads, w.job.rules, w.trial.governs
-    w.tally[WORST] = w.tally[SUM] = w.tally[WHOLE] = 0.0
-    w.tally[LEANING] = NONE
+    w.tally[0].worst = w.tally[0].total = w.tally[0].whole = 0.0
+    w.tally[0].leaning = NONE
     clear(w.uses, len(w.uses))
     if not prepare(w):
         return False
@@ -172,7 +166,7 @@ def analyse(w: Work, allowed: float, depth: int) -> bool:
 def _judge_joints(w: Work, allowed: float) -> float:
     excess, first = 0.0, MEMBER_ROWS + len(w.skeleton.ends)
     for j in range(w.mesh.size[JOINTS]):
-        excess = _note_governed(w, first + j if j < len(w.trial.points) else _OTHER_ROW, joint_use(w, j, True))
+        excess = _note_governed(w, first + j if j < len(w.trial.points) else _OTHER_ROW, judge_joint(w, j, True))
         if excess > allowed:
             break
     return excess
@@ -183,7 +177,7 @@ def _judge_members(w: Work, allowed: float) -> float:
     excess = 0.0
     gather_actions(w)
     for m in range(len(w.skeleton.ends)):
-        excess = _note_governed(w, MEMBER_ROWS + m, member_use(w, m, w.trial.section[m]))
+        excess = _note_governed(w, MEMBER_ROWS + m, judge_member(w, m, w.trial.section[m]))
         if excess > allowed:
             break
     return excess
@@ -225,7 +219,7 @@ def excess_of(w: Work, allowed: float, depth: int) -> float:
     """0 for a trial that passes. It is infinite once it is known to be more than `allowed`."""
     if not analyse(w, allowed, depth):
         return math.inf
-    _note(w, _OTHER_ROW, 1.0 + _EXTRA_SECTION * (count_sections(w) - w.job.rules.most_sections))
+    _note(w, _OTHER_ROW, use_of_variety(w.sizing))
     if _judge_joints(w, allowed) > allowed or _judge_members(w, allowed) > allowed:
         return math.inf
     excess = _judge_stability(w, allowed, depth)

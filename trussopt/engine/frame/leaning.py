@@ -13,7 +13,7 @@ from ..skyline import Pencil, clear, ratios_above
 from ..truss import JOINTS, MEMBERS
 from .hinges import is_brace
 from .holding import hold_sideways, is_held, owner
-from .records import FIRST_ORDER, LEANING, ROWS, Work
+from .records import FIRST_ORDER, ROWS, Work
 
 _LEAST_PUSH = 1e-3  # of the largest force over length, below which a joint is not compressed
 
@@ -113,7 +113,7 @@ def _bend_row(w: Work, r: int) -> None:
         push = _push(w, j, r, least)
         pushed |= push > 0.0
         if push > hardest and mesh.joints[j].restraint == OPTIONAL:
-            hardest, w.tally[LEANING] = push, owner(w, j)
+            hardest, w.tally[0].leaning = push, owner(w, j)
     if not pushed:
         return
     size, tilt = hold_sideways(w), _steepest_tilt(w)

@@ -5,8 +5,8 @@ import math
 from ...compiler.jit import call, kernel
 from ...physics.inputs import COLUMN, Plate
 from ..elastic.mesh import meeting_at, outward
+from ..polish.stock import is_chord
 from ..vectors import dot
-from .cutting import is_chord
 from .records import DENSITY, ROWS, Job, Work
 from .sides import can_be_plated, is_plated
 
@@ -22,11 +22,11 @@ _FLATTEST = 0.02  # the least sine between two members
 def _runs_through(w: Work, j: int, incidence: int) -> bool:
     """Whether it goes on uncut. A bolted chord does only where it keeps its section and its line."""
     m = w.cuts.member[incidence >> 1]
-    if not is_chord(w, m):
+    if not is_chord(w.sizing, m):
         return False
     for other in meeting_at(w.mesh, j):
         n = w.cuts.member[other >> 1]
-        if other != incidence and w.skeleton.chord[n] == w.skeleton.chord[m]:
+        if other != incidence and w.skeleton.grouping.chord[n] == w.skeleton.grouping.chord[m]:
             straight = dot(outward(w.mesh, incidence), outward(w.mesh, other)) < _STRAIGHT
             return bool(not w.job.rules.bolted or (straight and w.trial.section[n] == w.trial.section[m]))
     return False
@@ -93,7 +93,7 @@ def _plate(w: Work, j: int) -> Plate:
         if not w.welds.through[incidence]:
             depths, setbacks = depths + section[COLUMN.depth], setbacks + _setback(w, j, incidence)
             areas, walls = areas + section[COLUMN.area], walls + section[COLUMN.girth] * section[COLUMN.wall] ** 2
-            kept += w.trial.section[m] == w.skeleton.existing[m]
+            kept += w.trial.section[m] == w.skeleton.grouping.existing[m]
     return Plate(across, thickest, density, depths, setbacks, areas, walls, kept, 1.0 * bolted)
 
 
@@ -101,7 +101,7 @@ def _plate(w: Work, j: int) -> Plate:
 def _is_all_kept(w: Work, j: int) -> bool:
     for incidence in meeting_at(w.mesh, j):
         m = w.cuts.member[incidence >> 1]
-        if w.trial.section[m] != w.skeleton.existing[m]:
+        if w.trial.section[m] != w.skeleton.grouping.existing[m]:
             return False
     return True
 

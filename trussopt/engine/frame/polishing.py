@@ -1,145 +1,131 @@
-"""What the polish works on, and how it weighs a trial against the design in hand."""
+"""The polish of a skeleton: the sections that it starts from, and the round coordinates that it ends with."""
 
 import math
-from typing import NamedTuple
 
-import numpy as np
-
-from ...compiler.jit import kernel
-from ...model.arrays import Floats, Ints
-from ..qp import Subproblem, subproblem
+from ...compiler.jit import entry, kernel
+from ..polish.choosing import clear_floors, sweep, terms_for
+from ..polish.ledger import Polish, allow, keep, polish_of
+from ..polish.model import BY_STATE, IGNORE_JOINTS, KEPT, THOROUGH
+from ..polish.rounds import explore, improve, make_pass
+from ..polish.sizing import size
+from ..polish.sqp import assess, empty_sqp
+from ..polish.tuning import PolishTuning
 from ..randomness import generator
-from ..vectors import put, row
-from .judging import build, excess_of
-from .pricing import cost_of, cost_without_marks
-from .records import BUILT, Choices, Work
-from .variables import Variables
+from ..references import by_reference
+from ..space import NONE
+from ..vectors import between, dot, norm, row
+from .alike import size_alike
+from .judging import analyse, build, judge_member
+from .member_actions import gather_actions
+from .model import ChordModel
+from .pricing import cost_of
+from .records import FIRST_ORDER
+from .screening import screen, wake_all
+from .shifting import corner_from, is_active, place_of, shift, straighten
 
-PENALTY = 3.0  # on an excess, as a share of the cost
-ANY_EXCESS = 1e6
-MOST_MOVES = 400  # in one sweep
-# The trial's cost and excess; the same for the design in hand; the analyses left; and the curvature that damps a step.
-COST, EXCESS, KEPT_COST, KEPT_EXCESS, BUDGET, DAMPING, FIGURES = range(7)
-PLANES = 2  # rows for each joint against the region's slanted faces
-
-
-class Polish(NamedTuple):
-    """`work.current` is the design in hand, and `work.trial` differs from it only while a move is being tried."""
-
-    work: Work
-    variables: Variables
-    following: Ints  # (members, 2): the one before and the one after in its chord, or -1
-    marks: bool  # whether they are priced
-    figures: Floats
-    rows: Floats  # the logarithm of each use; then, for each joint and member, how far it is outside the region
-    kept_rows: Floats
-    jacobian: Floats  # (rows, variables), for steps of their scales
-    gradient: Floats  # (variables,) of the cost's logarithm
-    qp: Subproblem
-    points: Floats  # room for a trial's, as they were before a step
-    moves: Ints  # (MOST_MOVES, 3): the kind, the member or joint, and the section
-    gains: Floats  # (MOST_MOVES,) that they promise
-    failed: Ints  # hashes of the moves that have been tried in vain
-    random: Ints  # draws the kicks, always in the same order
+AS_SIZED, AFRESH, ALIKE, ALIKE_WITH_PLATES = range(4)  # the sections that a polish starts from
+_WATCHED = 0.87  # the use from which a limit on the whole truss is measured, and a combination joins the stress state
+_STRICTER = 1.001  # a margin past this is a second try, after `check` has disagreed
+_TIDY = 1.0005  # the rise in cost that round coordinates are worth
+_NEARLY_LEVEL, _LEVEL = 0.01, 1.004  # a slope that is better taken out, and the rise in cost that this is worth
 
 
-def polish_of(work: Work, variables: Variables, following: Ints, marks: bool) -> Polish:
-    count, joints, members = len(variables.kinks), len(work.trial.points), len(following)
-    rows = len(work.uses) + PLANES * joints + members
-    return Polish(
-        work=work,
-        variables=variables,
-        following=following,
-        marks=marks,
-        figures=np.zeros(FIGURES),
-        rows=np.zeros(rows),
-        kept_rows=np.zeros(rows),
-        jacobian=np.zeros((rows, count)),
-        gradient=np.zeros(count),
-        qp=subproblem(max(count, 1), rows),
-        points=np.empty((joints, 3)),
-        moves=np.zeros((MOST_MOVES, 3), np.int64),
-        gains=np.zeros(MOST_MOVES),
-        failed=np.zeros(1021, np.int64),
-        random=generator(0),
-    )
+def polish_for(model: ChordModel, tuning: PolishTuning) -> Polish:
+    sqp = empty_sqp(max(len(model.variables.kinks), 1), len(model.values), 0, 0.0)
+    return polish_of(model, sqp, tuning, generator(0))
 
 
 @kernel
-def copy_points(source: Floats, target: Floats) -> None:
-    for j in range(len(source)):
-        put(target, j, row(source, j))
+def _try_shift(p: Polish, w: ChordModel, v: int, distance: float, dearest: float) -> bool:
+    """Keep it if it passes, and raises the cost by a factor under the `dearest`."""
+    shift(w, v, distance)
+    if straighten(w):
+        score = assess(w, p.sqp, 0.0, THOROUGH)
+        if not score.excess and score.cost < dearest * p.ledger[0].cost:
+            keep(p, score)
+            return True
+    w.restore(KEPT)
+    return False
 
 
 @kernel
-def copy_choices(source: Choices, target: Choices) -> None:
-    """All but the stress state, which only grows."""
-    copy_points(source.points, target.points)
-    for j in range(len(source.points)):
-        target.corner[j], target.plated[j] = source.corner[j], source.plated[j]
-    for place in range(len(source.taken)):
-        target.taken[place] = source.taken[place]
-    for m in range(len(source.section)):
-        target.section[m] = source.section[m]
+def _level(p: Polish, w: ChordModel) -> None:
+    """A chord that barely slopes would give each of its braces a length of its own."""
+    for v, j in enumerate(w.variables.kinks):
+        if j == NONE or not is_active(w, v):
+            continue
+        across = row(w.variables.ways, w.variables.starts[v])
+        for way in range(2):
+            if w.skeleton.neighbours[j, way] == NONE:
+                continue
+            offset = between(w.trial.points, j, corner_from(w, j, way))
+            rise = dot(offset, across)
+            if w.job.rules.near < abs(rise) < _NEARLY_LEVEL * norm(offset) and _try_shift(p, w, v, rise, _LEVEL):
+                break
 
 
 @kernel
-def price(p: Polish) -> float:
-    """Of the trial. It is infinite if its points give no truss that the problem allows."""
-    if not build(p.work):
+def _tidy(p: Polish, w: ChordModel) -> None:
+    """Put each variable on the grid, if that passes."""
+    grid, bounds = w.job.rules.grid, w.variables.bounds
+    for v in range(len(bounds)):
+        place = place_of(w, v) / grid
+        if not is_active(w, v) or abs(place - round(place)) < 1e-6:
+            continue
+        for target in (round(place), math.floor(place) + math.ceil(place) - round(place)):
+            if bounds[v, 0] <= target * grid <= bounds[v, 1] and _try_shift(p, w, v, (target - place) * grid, _TIDY):
+                break
+
+
+@kernel
+def _size_members_alone(w: ChordModel) -> float:
+    """To first order. Returns the cost, and starts the stress state with the combinations that govern a member."""
+    governs, terms = w.trial.governs, terms_for(w, cost_of(w), IGNORE_JOINTS)
+    clear_floors(w.sizing)
+    for c in range(len(governs)):
+        governs[c, FIRST_ORDER] = 1
+    if not analyse(w, math.inf, BY_STATE):
         return math.inf
-    return cost_of(p.work) if p.marks else cost_without_marks(p.work)
+    gather_actions(w)
+    sweep(w, terms, True)
+    for c in range(len(governs)):
+        governs[c, FIRST_ORDER] = 0
+    for m, s in enumerate(w.trial.section):
+        governs[w.response.rows[judge_member(w, m, s)[1], 0], FIRST_ORDER] = 1
+    return cost_of(w)
 
 
 @kernel
-def judge(p: Polish, allowed: float, depth: int) -> float:
-    """The trial's excess, which with its cost is left in the figures."""
-    p.figures[COST], p.figures[EXCESS] = price(p), math.inf
-    if p.figures[COST] < math.inf:
-        p.figures[EXCESS] = excess_of(p.work, allowed, depth)
-    p.figures[BUDGET] -= 1.0
-    return float(p.figures[EXCESS])
+def _start(p: Polish, w: ChordModel, start: int, cutoff: float) -> bool:
+    if not (straighten(w) and build(w)):
+        return False
+    if w.job.rules.margin < _STRICTER:
+        screen(w)
+    if start == AFRESH:
+        return _size_members_alone(w) < cutoff and size(w, cutoff).excess < math.inf
+    return start == AS_SIZED or size_alike(p, w, cutoff, start == ALIKE_WITH_PLATES)
 
 
-@kernel
-def is_spent(p: Polish) -> bool:
-    return bool(p.figures[BUDGET] <= 0.0 or p.work.stop[0])
+@entry
+def polish(record: Polish, start: int, cutoff: float, budget: float, refits: bool, last: bool) -> tuple[float, float]:
+    """The cost and excess of the best design, which is left in the trial with its mesh.
 
-
-@kernel
-def is_better(p: Polish) -> bool:
-    """A trial that passes beats any that does not."""
-    cost, excess, kept_cost, kept_excess = (
-        p.figures[COST],
-        p.figures[EXCESS],
-        p.figures[KEPT_COST],
-        p.figures[KEPT_EXCESS],
-    )
-    if not (excess and kept_excess):
-        return bool(not excess and (kept_excess > 0.0 or cost < kept_cost * (1.0 - 1e-7)))
-    return bool(cost * (1.0 + PENALTY * excess) < kept_cost * (1.0 + PENALTY * kept_excess) * (1.0 - 1e-7))
-
-
-@kernel
-def keep(p: Polish) -> None:
-    copy_choices(p.work.trial, p.work.current)
-    p.figures[KEPT_COST], p.figures[KEPT_EXCESS] = p.figures[COST], p.figures[EXCESS]
-
-
-@kernel
-def undo(p: Polish) -> None:
-    w = p.work
-    for j in range(len(w.trial.points)):
-        if row(w.trial.points, j) != row(w.current.points, j):
-            w.cuts.counts[BUILT] = 0
-    copy_choices(w.current, w.trial)
-
-
-@kernel
-def keep_if_better(p: Polish) -> bool:
-    better = is_better(p)
-    if better:
-        keep(p)
-    else:
-        undo(p)
-    return better
+    A `start` that sizes it gives up past the cost `cutoff`. The `budget` is in analyses. It tries `refits` of the
+    braces to other chords, and the `last` polish spends what is left on kicks.
+    """
+    p = by_reference(record)
+    w, ledger = p.model, p.ledger[0]
+    if not _start(p, w, start, cutoff):
+        return math.inf, math.inf
+    w.tally[0].floor = _WATCHED
+    allow(p, budget)
+    make_pass(p)
+    improve(p, refits, True)
+    if last and not ledger.excess:
+        explore(p)
+        _tidy(p, w)
+        _level(p, w)
+    if last and wake_all(w):
+        make_pass(p)
+    w.restore(KEPT)
+    return cost_of(w) if build(w) and ledger.excess < math.inf else math.inf, ledger.excess

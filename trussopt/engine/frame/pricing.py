@@ -6,6 +6,7 @@ from ...compiler.jit import call, kernel
 from ...physics.inputs import Piece
 from ..elastic.mesh import meeting_at, outward
 from ..elastic.records import OPTIONAL
+from ..polish.stock import count_sections
 from ..truss import JOINTS, MEMBERS
 from ..vectors import dot
 from .cutting import find_runs
@@ -18,41 +19,13 @@ _SQUARE_CUT = 0.5  # degrees; a smaller angle to a chord is none
 
 
 @kernel
-def _price_new(w: Work, m: int, s: int) -> float:
+def price_new(w: Work, m: int, s: int) -> float:
+    """In section `s`: its share of the piece that it now belongs to."""
     mesh, length = w.mesh, 0.0
     for e in range(w.cuts.first[m], w.cuts.first[m + 1]):
         length += mesh.lengths[e]
     piece = Piece(w.cuts.piece_lengths[w.cuts.piece[w.cuts.first[m]]], w.skeleton.rules[m, DENSITY])
     return call(w.job.formulas.piece, (piece, w.job.sections[s], w.job.prices)) * length / piece.length
-
-
-@kernel
-def member_cost(w: Work, m: int, s: int) -> float:
-    """In section `s`: its share of the piece that it now belongs to."""
-    return 0.0 if s == w.skeleton.existing[m] else _price_new(w, m, s)
-
-
-@kernel
-def cost_as_new(w: Work, cost: float) -> float:
-    """The `cost`, and the worth of the members that are kept for nothing. Penalties are shares of this."""
-    for m in range(len(w.skeleton.ends)):
-        if w.trial.section[m] == w.skeleton.existing[m]:
-            cost += _price_new(w, m, w.trial.section[m])
-    return cost
-
-
-@kernel
-def count_sections(w: Work) -> int:
-    """Those that must be bought. It also leaves how many members have each in `sizing.users`."""
-    users, count = w.sizing.users, 0
-    for s in range(len(users)):
-        users[s] = 0
-    for m in range(len(w.skeleton.ends)):
-        s = w.trial.section[m]
-        if s != w.skeleton.existing[m]:
-            count += users[s] == 0
-            users[s] += 1
-    return count
 
 
 @kernel
@@ -68,7 +41,7 @@ def _cut_at(w: Work, incidence: int) -> int:
     mesh, nearest = w.mesh, -1.0
     j = mesh.ends[incidence >> 1, incidence & 1]
     for other in meeting_at(mesh, j):
-        if other != incidence and w.skeleton.chord[w.cuts.member[other >> 1]] >= 0:
+        if other != incidence and w.mesh.elements[other >> 1].chord >= 0:
             nearest = max(nearest, abs(dot(outward(w.mesh, incidence), outward(w.mesh, other))))
     if not 0.0 <= nearest < math.cos(math.radians(_SQUARE_CUT)):
         return 0
@@ -85,7 +58,7 @@ def count_marks(w: Work) -> int:
         likeness[w.cuts.piece[e]] += _cut_at(w, 2 * e) + _cut_at(w, 2 * e + 1)
     for e in range(mesh.size[MEMBERS]):
         s = w.trial.section[w.cuts.member[e]]
-        if w.cuts.piece[e] != e or s == w.skeleton.existing[w.cuts.member[e]]:
+        if w.cuts.piece[e] != e or s == w.skeleton.grouping.existing[w.cuts.member[e]]:
             continue
         mark = likeness[e] + _scrambled(s, 2) + _scrambled(1000.0 * w.cuts.piece_lengths[e] / w.job.prices.metre, 3)
         known = 0  # the marks so far replace the first likenesses, which have been read
@@ -100,9 +73,10 @@ def cost_without_marks(w: Work) -> float:
     """This part changes smoothly as joints move. It also leaves the pieces in the mesh, and the plates' weights."""
     mesh, prices = w.mesh, w.job.prices
     find_runs(w, w.cuts.piece, w.cuts.piece_lengths, True)
-    cost = prices.section * count_sections(w)
-    for m in range(len(w.skeleton.ends)):
-        cost += member_cost(w, m, w.trial.section[m])
+    cost = prices.section * count_sections(w.sizing)
+    for m, s in enumerate(w.trial.section):
+        if s != w.skeleton.grouping.existing[m]:
+            cost += price_new(w, m, s)
     for j in range(mesh.size[JOINTS]):
         mesh.joints[j].weight = 0.0
         if is_plated(w, j):

@@ -1,4 +1,4 @@
-"""What the kernels work on. Each takes a `Work`, or the `Polish` that holds one, by reference.
+"""What the kernels work on. Each takes a `Work` by reference.
 
 A skeleton has only panel points, and the members between them. Its mesh is what is analysed: there a member is
 cut into elements at each station that it passes, where a load, a support or a restraint acts.
@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ...model.arrays import Floats, Ints
 from ...physics.inputs import Prices
-from ..elastic.records import Analysis, Criteria, Holds, Loads, Mesh
+from ..elastic.records import Analysis, Criteria, Holds, Loads, Mesh, Records, record
+from ..polish.stock import Grouping, Sizing, Stock
 from ..space import Space
 
 FIXED, SLIDES, FREE = range(3)  # how a joint may move: not at all, along its chord, or anywhere
@@ -38,8 +39,6 @@ class ShopRules(NamedTuple):
     most_braces: int  # on a side; a third crowds a plane joint, and so needs the same leave as an overlap
     second_order: int
     most_joints: int
-    most_sections: int
-    choices: int  # the first rows of the section table, cheapest first; any others only a group may name
     least_angle: float
     shortest: float
     longest: float
@@ -60,9 +59,9 @@ class Job(NamedTuple):
     rules: ShopRules
     formulas: Formulas
     prices: Prices
-    sections: Floats
+    stock: Stock  # its roles are those of a brace and of a chord
+    sections: Floats  # the stock's
     rigid: Ints  # (members,) of a given truss; otherwise empty
-    roles: Ints  # (2, sections) 1 where a brace, or a chord, may have it
     limits: Floats
     needed: Ints  # (stations,) 1 where a joint must be
     holds: Holds
@@ -78,12 +77,8 @@ class Skeleton(NamedTuple):
     """A topology, and the regularities that remove its variables."""
 
     ends: Ints  # (members, 2)
-    chord: Ints  # (members,) NONE for a brace
+    grouping: Grouping
     rules: Floats  # (members, 7)
-    fixed: Ints  # (members,) the section that the problem gives it, or NONE
-    existing: Ints  # (members,) the section that costs it nothing, or NONE
-    orbit: Ints  # (members,) the next in a ring of members that always share a section
-    family: Ints  # (members,) the same, for those that share one at the start
     neighbours: Ints  # (joints, 2) along its chord, or NONE
     freedom: Ints  # (joints,)
     level: Ints  # (joints,) those on one level slide together
@@ -155,39 +150,44 @@ class Response(NamedTuple):
     swayed: Floats  # (elements, 5): room for what a sway adds to `beam_actions`, and to the force
 
 
-class Sizing(NamedTuple):
-    selected: Ints  # members
-    joints: Ints  # that they touch
-    marks: Ints  # (members or joints,), left clear after use
-    users: Ints  # (sections,) how many members have each
-    locked: Ints  # (members,) 1 while a repair may not change its section
-    floors: Floats  # (members, 3): the least area, and inertia in and out of the plane
-    shares: Floats  # (members, 3) of the worst response, that each of those three resists
-    stress: Floats  # (members,) area × `stress_ratio`, where the response is sideways buckling
+class Variables(NamedTuple):
+    """How the joints may move: x = x₀ + T z. These are the columns of T."""
+
+    starts: Ints  # (variables + 1,) into `joints` and `ways`
+    joints: Ints
+    ways: Floats  # (entries, 3)
+    kinks: Ints  # (variables,) the joint that it takes across its chord, which must then be a corner; or NONE
+    scales: Floats  # (variables,) a large step
+    bounds: Floats  # (variables, 2) on the first joint's place along its way
+
+
+# The sums of a judgement that is under way: the `worst` excess over a limit, and their `total`; the worst use of a
+# limit on the `whole` truss, of those over the `floor`, and the `restraint` that would help it most; and the restraint
+# at the free joint that is `leaning` the hardest.
+TALLY = record("worst total whole floor", "restraint leaning")
+PLANES = 2  # values for each joint against the region's slanted faces
+GOVERNING_ROW, FOUND = 1, 4  # in `found`, and its length
 
 
 class Work(NamedTuple):
     job: Job
+    criteria: Criteria  # the job's
+    stop: Ints
     skeleton: Skeleton
+    variables: Variables
+    prices_marks: bool
     trial: Choices  # what is being judged
-    current: Choices
-    best: Choices
+    saved: Choices  # each with a first axis for the slots
     mesh: Mesh  # the analysis's
     analysis: Analysis
     cuts: Cuts
     welds: Welds
     response: Response
     sizing: Sizing
-    tally: Floats
-    state: Floats  # what the generated kernels store
-    uses: Floats  # of each member, joint and limit on the whole truss
-    stop: Ints
-
-
-# In the tally: the worst excess over a limit and the sum of them; the worst use of a limit on the whole truss, and
-# the restraint that would help it most; and the price of a section, which sizing raises to meet `max_sections`.
-# Then come the least use of a limit on the whole truss that is worth measuring; and the restraint at
-# the free joint that leans the hardest.
-WORST, SUM, WHOLE, RESTRAINT, SECTION_PRICE, FLOOR, LEANING, TALLIES = range(8)
-# In the state: the limit and the row that govern; that row for a joint's worst side so far; and a joint's detail.
-GOVERNING_LIMIT, GOVERNING_ROW, WORST_SIDES_ROW, DETAIL, STATES = 0, 1, 2, 3, 7
+    tally: Records
+    found: Floats  # what the generated kernels write to
+    touched: Ints  # (2, joints + 1): room to list joints in, and to mark them
+    uses: Floats  # of each limit on the whole truss, each member and each joint
+    values: Floats  # the logarithm of each use; then, for each joint and member, how far it is outside the region
+    scales: Floats
+    jacobian: Floats  # (values, variables + 1), for steps of their scales; the last column holds the values

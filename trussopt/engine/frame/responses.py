@@ -20,7 +20,7 @@ from ..space import NONE
 from ..truss import FREEDOMS, JOINTS, MEMBERS
 from ..vectors import add_at, put
 from .holding import owner
-from .records import FLOOR, RESTRAINT, ROWS, SECOND_ORDER, WHOLE, Work
+from .records import ROWS, SECOND_ORDER, Work
 
 _LOCKED = 2.0**13  # times a hinge's stiffness; a power of two, so that it is undone exactly
 _TOLERANCE = 5e-3  # on a mode; its eigenvalue has twice the digits
@@ -28,13 +28,13 @@ _TOLERANCE = 5e-3  # on a mode; its eigenvalue has twice the digits
 
 @kernel
 def _becomes_worst(w: Work, use: float, explain: bool) -> bool:
-    if not explain or not w.tally[FLOOR] < use < math.inf or use <= w.tally[WHOLE]:
+    if not explain or not w.tally[0].floor < use < math.inf or use <= w.tally[0].whole:
         return False
-    w.tally[WHOLE], w.tally[RESTRAINT] = use, NONE
+    w.tally[0].whole, w.tally[0].restraint = use, NONE
     clear_partials(w.analysis)
     for m in range(len(w.skeleton.ends)):
         put(w.sizing.shares, m, (0.0, 0.0, 0.0))
-        w.sizing.stress[m] = 0.0
+        w.sizing.stress[m], w.sizing.judged[m] = 0.0, w.trial.section[m]
     return True
 
 
@@ -64,7 +64,7 @@ def is_limited(w: Work, kind: int) -> bool:
 @kernel
 def _worst_mode(w: Work, pencil: Pencil, size: int, kind: int, margin: float) -> Records:
     first = w.analysis.criteria.first_modes[kind]
-    return w.analysis.rows[judge_modes(w.analysis, pencil, size, first, w.tally[FLOOR] / margin, 1, _TOLERANCE)]
+    return w.analysis.rows[judge_modes(w.analysis, pencil, size, first, w.tally[0].floor / margin, 1, _TOLERANCE)]
 
 
 @kernel
@@ -104,7 +104,7 @@ def _explain_sideways(w: Work, r: int) -> None:
     _gather_shares(w)
     for j in mesh.order[: mesh.size[JOINTS]]:
         if mesh.joints[j].restraint == OPTIONAL and not grillage.held[j] and abs(mode[grillage.numbers[j, 0]]) > most:
-            most, w.tally[RESTRAINT] = abs(mode[grillage.numbers[j, 0]]), owner(w, j)
+            most, w.tally[0].restraint = abs(mode[grillage.numbers[j, 0]]), owner(w, j)
 
 
 @kernel

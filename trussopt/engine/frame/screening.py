@@ -25,7 +25,7 @@ def _action(w: Work, first: int, r: int, kind: int) -> float:
                 largest = max(largest, response.moments[r, e] / (_LEVER * mesh.span_lengths[mesh.span[e]]))
             else:
                 largest = max(largest, response.forces[r, e] if kind == _TENSION else -response.forces[r, e])
-        m = first if w.job.rules.given else w.skeleton.orbit[m]
+        m = first if w.job.rules.given else w.skeleton.grouping.orbit[m]
         if m == first:
             return largest
 

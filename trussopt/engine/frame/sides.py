@@ -78,11 +78,11 @@ def _relate_sides(w: Work, j: int) -> bool:
 def _detail(w: Work, j: int) -> float:
     """The use of the limits on a welded joint's angles. It is infinite if no table covers the joint."""
     mesh, chord, count = w.mesh, w.welds.chord[j], 0
-    meeting, chords = meeting_at(mesh, j), w.skeleton.chord
+    meeting, elements = meeting_at(mesh, j), mesh.elements
     chord[0] = chord[1] = -1
     for incidence in meeting:
-        if chords[w.cuts.member[incidence >> 1]] >= 0:
-            if count == 2 or (count and chords[w.cuts.member[incidence >> 1]] != chords[w.cuts.member[chord[0] >> 1]]):
+        if elements[incidence >> 1].chord >= 0:
+            if count == 2 or (count and elements[incidence >> 1].chord != elements[chord[0] >> 1].chord):
                 return math.inf
             chord[count], count = incidence, count + 1
     if not count:
@@ -93,7 +93,7 @@ def _detail(w: Work, j: int) -> float:
         axis = plus(axis, -1.0, outward(w.mesh, chord[1]))
         axis = times(1.0 / norm(axis), axis)
     for incidence in meeting:
-        if chords[w.cuts.member[incidence >> 1]] < 0:
+        if elements[incidence >> 1].chord < 0:
             cosine = dot(outward(w.mesh, incidence), axis)
             across = plus(outward(w.mesh, incidence), -cosine, axis)
             use = max(use, _LEAST / math.acos(abs(cosine)) if abs(cosine) > math.cos(_LEAST) else 0.0)

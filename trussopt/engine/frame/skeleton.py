@@ -11,32 +11,13 @@ from ...model.geometry import nearest_joints, nearest_on_segment
 from ..candidate import Candidate
 from ..elastic.stating import padded
 from ..given import anchored_joints
+from ..polish.stock import Grouping, rings
 from ..task import Task
 from .cutting import STRAIGHT
 from .job import Frame
 from .records import ANALYSES, FIXED, FREE, SLIDES, Choices, Skeleton
 
 Pairs = list[list[int]]
-
-
-def _rings(count: int, pairs: Iterable[Sequence[int]]) -> Ints:
-    """Each item's successor in its class, which rises and then returns to the first. `pairs` join the classes."""
-    leader = list(range(count))
-
-    def root(item: int) -> int:
-        while leader[item] != item:
-            leader[item] = item = leader[leader[item]]
-        return item
-
-    for one, other in pairs:
-        low, high = sorted((root(one), root(other)))
-        leader[high] = low
-    ring, last = [root(item) for item in range(count)], dict[int, int]()
-    for item, first in enumerate(ring[:]):
-        if first in last:
-            ring[last[first]] = item
-        last[first] = item
-    return np.array(ring, np.int64)
 
 
 def path_of(ends: Pairs, chord: Sequence[int]) -> list[int]:
@@ -198,13 +179,10 @@ def skeleton_of(frame: Frame, candidate: Candidate, longest: float = math.inf) -
     runs = [
         (a, b) for a, b in _stock_runs(chords, lengths, longest) if (fixed[a], existing[a]) == (fixed[b], existing[b])
     ]
-    rings, levels = (
-        (_rings(len(ends), ties), _rings(len(ends), ties + runs)),
-        np.array(candidate.levels or range(joints)),
-    )
-    skeleton = Skeleton(
-        np.array(ends), chord, rules, fixed, existing, *rings, neighbours, freedom, levels, mirrors, twins
-    )
+    orbit, family = rings(len(ends), ties), rings(len(ends), ties + runs)
+    grouping = Grouping((chord >= 0).astype(np.int64), chord, _following(candidate), fixed, existing, orbit, family)
+    levels = np.array(candidate.levels or range(joints))
+    skeleton = Skeleton(np.array(ends), grouping, rules, neighbours, freedom, levels, mirrors, twins)
     return skeleton, _choices(frame, candidate, skeleton, points, corner)
 
 
@@ -212,18 +190,17 @@ def _choices(frame: Frame, candidate: Candidate, skeleton: Skeleton, points: Flo
     plated, taken = np.zeros(len(points), np.int64), np.zeros(len(points) + len(frame.points), np.int64)
     plated[list(candidate.plated or ())] = taken[list(candidate.restraints or ())] = 1
     section, number = (
-        skeleton.existing.clip(0),
+        skeleton.grouping.existing.clip(0),
         {name: i for i, name in enumerate(frame.names)} if candidate.sections else {},
     )
     section = np.array([number.get(name, 0) for name in candidate.sections]) if candidate.sections else section
     governs = np.zeros((len(frame.problem.loading.names), ANALYSES), np.int64)
     governs = governs if candidate.governs is None else candidate.governs.copy()
-    section = np.where(skeleton.fixed >= 0, skeleton.fixed, section)
+    section = np.where(skeleton.grouping.fixed >= 0, skeleton.grouping.fixed, section)
     return Choices(points, corner, plated, taken, section, governs)
 
 
-def following_of(candidate: Candidate) -> Ints:
-    """(members, 2): the one before and the one after in its chord, or -1."""
+def _following(candidate: Candidate) -> Ints:
     following = np.full((len(candidate.members), 2), -1, np.int64)
     for chord in candidate.chords or ():
         following[list(chord)] = list(zip([-1, *chord[:-1]], [*chord[1:], -1], strict=True))

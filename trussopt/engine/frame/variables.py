@@ -1,30 +1,17 @@
 """How a skeleton's joints may move: x = x₀ + T z. Each regularity that is kept makes T narrower."""
 
 from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from ...model.arrays import Floats, Ints
 from ...model.geometry import holds, nearest_joints
 from ..candidate import KINKS, PANELS, UNDER_LOADS
 from ..elastic.stating import padded
 from .job import Frame
-from .records import FREE, SLIDES, Choices, Skeleton
+from .records import FREE, SLIDES, Choices, Skeleton, Variables
 
 Motion = dict[int, tuple[float, ...]]  # the way that each joint goes, for a unit of one variable
 _AXES = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)
-
-
-class Variables(NamedTuple):
-    """T, by columns."""
-
-    starts: Ints  # (variables + 1,) into `joints` and `ways`
-    joints: Ints
-    ways: Floats  # (entries, 3)
-    kinks: Ints  # (variables,) the joint that it takes across its chord, which must then be a corner; or -1
-    scales: Floats  # (variables,) a large step
-    bounds: Floats  # (variables, 2) on the first joint's place along its way
 
 
 def _with_images(motion: Motion, skeleton: Skeleton) -> Motion:

@@ -10,7 +10,7 @@ from ..elastic.mesh import meeting_at
 from ..elastic.pairs import is_sharp, judge_pair
 from ..vectors import dot, row
 from .plates import room_use
-from .records import DETAIL, GOVERNING_ROW, ROWS, STIFFNESS, TENSION, WORST_SIDES_ROW, Work
+from .records import GOVERNING_ROW, ROWS, STIFFNESS, TENSION, Work
 from .sides import OPPOSITE, is_borne, is_plated
 
 _MISMATCH = 1.5  # the use that stands for tubes that cannot be welded to each other
@@ -135,7 +135,7 @@ class Spacing(NamedTuple):
 @kernel
 def _space_pair(w: Work, side: int, one: int, other: int, tube: Floats, size: float, eccentricity: float) -> Spacing:
     """With no less than that eccentricity."""
-    sections, braces, found = w.job.sections, w.welds.braces[side], w.state[DETAIL:]
+    sections, braces, found = w.job.sections, w.welds.braces[side], w.found
     first, second = w.welds.sines[side, one], w.welds.sines[side, other]
     spread = w.welds.cosines[side, one] / first - w.welds.cosines[side, other] / second
     detail = Detail(first, second, spread, size, eccentricity, float(w.job.rules.overlaps and braces[2] < 0))
@@ -171,21 +171,22 @@ def _is_crossed(w: Work, j: int, side: int, tube: Floats) -> bool:
 
 
 @kernel
-def _side_use(w: Work, j: int, side: int, chord: int, bends: bool, worst: float) -> float:
-    """The larger of `worst` and this side's use, whose row it keeps in `state`."""
+def _side_use(w: Work, j: int, side: int, chord: int, bends: bool) -> tuple[float, int]:
+    """Its use, and the row that governs."""
     welds, job, rules, member = w.welds, w.job, w.skeleton.rules, w.cuts.member
     tube, braces, count = job.sections[_section(w, chord)], welds.braces[side], _count(w, side)
     if welds.multiplanar[side] and tube[COLUMN.width] != tube[COLUMN.depth]:
-        return max(worst, _MISMATCH)
+        return _MISMATCH, 0
     width = depth = widest = 0.0
     for k in range(count):
         brace = job.sections[_section(w, braces[k])]
         if brace[COLUMN.round] != tube[COLUMN.round]:
-            return max(worst, _MISMATCH)
+            return _MISMATCH, 0
         width, depth = width + brace[COLUMN.width] / count, depth + brace[COLUMN.depth] / count
         widest = max(widest, brace[COLUMN.width])
     spacing, crossed = _space_braces(w, side, tube, (width + depth) / 2.0), _is_crossed(w, j, side, tube)
     formula, rows = job.formulas.joint[int(tube[COLUMN.round])], (float(w.cuts.counts[ROWS]),)
+    worst, governing = 0.0, 0
     for k in range(count):
         joint = Joint(
             sine=w.welds.sines[side, k],
@@ -209,12 +210,12 @@ def _side_use(w: Work, j: int, side: int, chord: int, bends: bool, worst: float)
         )
         _load_brace(w, j, side, k, joint, spacing.across_middle)
         pair = job.sections[_section(w, braces[k])], job.sections[_section(w, braces[(k + 1) % count])]
-        use = call(formula, (joint, tube, pair[0], pair[1], job.limits, rows, welds.actions, w.state))
+        use = call(formula, (joint, tube, pair[0], pair[1], job.limits, rows, welds.actions, w.found))
         if not use <= worst:
-            worst, w.state[WORST_SIDES_ROW] = use, w.state[GOVERNING_ROW]
+            worst, governing = use, int(w.found[GOVERNING_ROW])
     if bends and spacing.eccentricity:
         _add_eccentricity(w, j, side, count, spacing.eccentricity)
-    return worst
+    return worst, governing
 
 
 @kernel
@@ -229,16 +230,15 @@ def _pairs_use(w: Work, j: int) -> float:
 
 
 @kernel
-def joint_use(w: Work, j: int, bends: bool) -> float:
-    """If it `bends`, its eccentricity adds to the chord's moments."""
+def judge_joint(w: Work, j: int, bends: bool) -> tuple[float, int]:
+    """Its use, and the row that governs. If it `bends`, its eccentricity adds to the chord's moments."""
     welds, sections, use = w.welds, w.job.sections, _pairs_use(w, j)
-    w.state[GOVERNING_ROW] = w.state[WORST_SIDES_ROW] = 0.0
     if is_plated(w, j):
-        return max(use, room_use(w, j))
+        return max(use, room_use(w, j)), 0
     if not welds.angle_use[j]:
-        return use
+        return use, 0
     if welds.angle_use[j] == math.inf:
-        return max(use, _MISMATCH)
+        return max(use, _MISMATCH), 0
     chord, use = welds.chord[j, 0] >> 1, max(use, welds.angle_use[j])
     if welds.chord[j, 1] >= 0:
         one, other = sections[_section(w, chord)], sections[_section(w, welds.chord[j, 1] >> 1)]
@@ -246,7 +246,14 @@ def joint_use(w: Work, j: int, bends: bool) -> float:
             use = use if one[column] == other[column] else max(use, _MISMATCH)
         chord = chord if one[COLUMN.wall] <= other[COLUMN.wall] else welds.chord[j, 1] >> 1
     _chord_stresses(w, j, chord)
+    governing = 0
     for side in range(welds.starts[j], welds.starts[j + 1]):
-        use = _side_use(w, j, side, chord, bends, use)
-    w.state[GOVERNING_ROW] = w.state[WORST_SIDES_ROW]
-    return use
+        own, r = _side_use(w, j, side, chord, bends)
+        if not own <= use:
+            use, governing = own, r
+    return use, governing
+
+
+@kernel
+def joint_use(w: Work, j: int) -> float:
+    return judge_joint(w, j, False)[0]

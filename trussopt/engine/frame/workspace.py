@@ -10,21 +10,24 @@ from ...model.geometry import nearest_joints
 from ...physics.inputs import COLUMN, Actions, BraceActions
 from ..elastic.records import HELD, OPTIONAL, VIBRATION_MODE, Mesh
 from ..elastic.room import analysis_of, mesh_of, whole
+from ..polish.model import SLOTS
+from ..polish.stock import sizing_of
 from ..truss import JOINTS, MEMBERS, empty_truss
 from .job import Frame
+from .model import ChordModel
 from .records import (
     COUNTS,
-    FLOOR,
+    FOUND,
     MOST_BRACES,
-    STATES,
-    TALLIES,
+    PLANES,
+    TALLY,
     TENSION_ONLY,
     Choices,
     Cuts,
     Job,
     Response,
-    Sizing,
     Skeleton,
+    Variables,
     Welds,
     Work,
 )
@@ -63,8 +66,10 @@ def _response(elements: int, combinations: int, rows: int) -> Response:
     )
 
 
-def work_on(frame: Frame, job: Job, skeleton: Skeleton, choices: Choices) -> Work:
-    """For one thread. The kernels leave their answer in `choices`."""
+def work_on(
+    frame: Frame, job: Job, skeleton: Skeleton, choices: Choices, variables: Variables, marks: bool
+) -> ChordModel:
+    """For one thread. The kernels leave their answer in `choices`. `marks` says whether those are priced."""
     cuts, members = sum(place.joint < 0 for place in frame.stations), len(skeleton.ends)
     joints, elements, rows = len(choices.points) + cuts, members + cuts, 2 * int(job.loads.strength.sum())
     mesh = mesh_of(
@@ -76,15 +81,20 @@ def work_on(frame: Frame, job: Job, skeleton: Skeleton, choices: Choices) -> Wor
         one_way=bool(skeleton.rules[:, TENSION_ONLY].any()),
         stable=True,
     )
-    couplings, sides, tally = _skyline_joints(skeleton, choices.points, joints), 2 * elements, np.zeros(TALLIES)
-    current, best = (Choices(*(np.empty_like(array) for array in choices)) for _ in range(2))
-    tally[FLOOR] = 1.0
-    return Work(
+    couplings, sides, uses = _skyline_joints(skeleton, choices.points, joints), 2 * elements, members + joints + 8
+    values, tally = uses + PLANES * len(choices.points) + members + 1, np.zeros(1, TALLY)
+    restraints = job.prices.restraint * 2 ** len(skeleton.twins)
+    stock = job.stock._replace(section_price=job.prices.section, restraint_price=restraints)
+    tally["floor"] = 1.0
+    return ChordModel(
         job,
+        job.criteria,
+        frame.task.stop,
         skeleton,
+        variables,
+        marks,
         choices,
-        current,
-        best,
+        Choices(*(np.empty((SLOTS, *array.shape), array.dtype) for array in choices)),
         mesh,
         analysis_of(mesh, job.holds, job.loads, job.criteria, couplings, frame.task.stop),
         Cuts(
@@ -113,20 +123,14 @@ def work_on(frame: Frame, job: Job, skeleton: Skeleton, choices: Choices) -> Wor
             actions=np.zeros((rows, len(BraceActions._fields))),
         ),
         _response(elements, len(job.loads.strength), rows),
-        Sizing(
-            selected=whole(members),
-            joints=whole(joints + 1),
-            marks=whole(max(members, joints)),
-            users=whole(len(job.sections)),
-            locked=whole(members),
-            floors=np.zeros((members, 3)),
-            shares=np.zeros((members, 3)),
-            stress=np.zeros(members),
-        ),
+        sizing_of(stock, skeleton.grouping, choices.section),
         tally=tally,
-        state=np.zeros(STATES),
-        uses=np.zeros(members + joints + 8),
-        stop=frame.task.stop,
+        found=np.zeros(FOUND),
+        touched=whole(2, joints + 1),
+        uses=np.zeros(uses),
+        values=np.zeros(values),
+        scales=np.ones(values),
+        jacobian=np.zeros((values, len(variables.kinks) + 1)),
     )
 
 

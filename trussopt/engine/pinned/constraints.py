@@ -17,6 +17,7 @@ from ..elastic.adjoint import by_log_area, chain, clear_partials
 from ..elastic.records import Records, record
 from ..elastic.rows import add_row_partials, respond_modes, respond_movements
 from ..elastic.stating import BUCKLING_MODES
+from ..polish.model import IDLE
 from ..space import NONE
 from ..truss import MEMBERS, VARIABLES, add_slope
 from ..vectors import add_at, row
@@ -25,7 +26,6 @@ from .extras import EXACT, update_extras
 from .members import NOISE, actions_on, stated_member, total_price
 from .workspace import Workspace
 
-IDLE = -1e9  # the value of a limit that does not apply
 _MODE_TOLERANCE = 2e-5  # on a mode; its eigenvalue has twice the digits
 _NEAR = 0.6  # the use from which a mode is followed
 # A member's resistance to one limit, and the derivatives of its logarithm. The sense is 1 in tension and -1 in
@@ -101,17 +101,26 @@ def respond_members(work: Workspace, constraints: Constraints) -> None:
 
 
 @kernel
+def respond_structure(work: Workspace, constraints: Constraints, floor: float, modes: int, tolerance: float) -> int:
+    """Fill the values of the whole truss, with its modes as `judge_modes` finds them. Returns the worst, or NONE."""
+    rows, worst = work.analysis.rows, NONE
+    respond_movements(work.analysis)
+    take_stiffness_sideways(work)
+    for r in range(work.analysis.state[0].rows):
+        if rows[r].count:
+            respond_modes(work.analysis, r, floor, modes, tolerance)
+        constraints.values[r] = math.log(min(rows[r].use, 1e9)) if rows[r].use > 0.1 else IDLE
+        if worst == NONE or rows[r].use > rows[worst].use:
+            worst = r
+    return worst
+
+
+@kernel
 def respond(work: Workspace, constraints: Constraints) -> float:
     """Fill every value. Returns the price, or infinity for a mechanism."""
     if not analyse(work, work.rules.second_order):
         return math.inf
-    respond_movements(work.analysis)
-    take_stiffness_sideways(work)
-    for r in range(work.analysis.state[0].rows):
-        if work.analysis.rows[r].count:
-            respond_modes(work.analysis, r, _NEAR, BUCKLING_MODES, _MODE_TOLERANCE)
-        use = min(work.analysis.rows[r].use, 1e9)
-        constraints.values[r] = math.log(use) if use > 0.1 else IDLE
+    respond_structure(work, constraints, _NEAR, BUCKLING_MODES, _MODE_TOLERANCE)
     respond_members(work, constraints)
     return total_price(work)
 

@@ -11,9 +11,10 @@ Areas change by factors. Every step, move limit and derivative is in their logar
 import numpy as np
 
 from ...model.arrays import Floats, Ints
+from ..polish.model import IDLE
 from ..references import reference_to
 from ..truss import MEMBERS
-from .constraints import IDLE, empty_constraints, evaluate, weighted_gradient
+from .constraints import empty_constraints, evaluate, weighted_gradient
 from .workspace import Workspace
 
 _FIRST_MOVE, _LAST_MOVE = 0.5, 0.01

@@ -11,7 +11,7 @@ from ..symmetry import kept_mirrors, symmetrised
 from ..task import Task
 from ..truss import JOINTS, MEMBERS
 from .building import design_of, free_workspace, give_areas
-from .polisher import Polisher, State
+from .polisher import ROUNDED, Polisher, State
 from .tables import tables_of
 from .tuning import WALK_TUNING, WalkTuning
 from .variety import narrowed_task, share_areas
@@ -81,10 +81,9 @@ class FreeTruss:
             if flip.sum() == 1
         ]
         tie_mirrors(self.work.truss, twins)
-        polisher = Polisher(self.work, self.walker.rng)
+        polisher = Polisher(self.task, self.work, self.walker.rng)
         if polisher.discrete and (polisher.members["section"] == polisher.stocks["shape"]).any():
-            polisher.take_sections(polisher.members["area"])
-            polisher.size(2)
+            polisher.choose_sections(0.0, ROUNDED)
         return polisher
 
     def narrowed(self) -> Task | None:
@@ -100,11 +99,10 @@ class FreeTruss:
             polisher.resume(walked)
             polisher.move_joints(40)
             polisher.size(2)
-            groups = len(polisher.leaders)
-            if effort and (polisher.work.analysis.state["rows"][0] or not polisher.determinate):
+            if effort:
                 polisher.resume(polisher.best)
-                polisher.reselect(round(effort * min(30 * groups, 4e4 / len(polisher.members))), 0.01)
-            polisher.step_sections(round(effort * min(groups, 5000 / groups**2, 1e4 / len(polisher.members) ** 2)))
+                polisher.choose_sections(effort * self.tuning.free_budget, kicks=True)
+                polisher.move_joints(40)
         else:
             polisher.size(0)
             for _ in range(_MOST_RESTARTS if effort else 1):  # a solver that stalls may go on with a fresh Hessian

@@ -12,9 +12,10 @@ from ..randomness import generator
 from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
 from .building import design_of, give_areas, given_workspace
-from .polisher import Polisher, State
+from .polisher import ROUNDED, Polisher, State
+from .sizing import size_directly
 from .tuning import WALK_TUNING
-from .variety import narrowed_task, section_prices, share_areas
+from .variety import section_prices, share_areas
 
 _FREE_PASSES = 8
 _ROUGH, _FINE = 1e-6, 1e-9  # tolerances
@@ -29,9 +30,6 @@ class Ranked(NamedTuple):
 def _finish(task: Task, polisher: Polisher, unsure: bool = False) -> Ranked:
     polisher.resume(polisher.best)
     task.count_work(polisher.work.truss)
-    if narrowed := narrowed_task(task, polisher):
-        design = design_of(task, polisher.work)
-        return _refined(narrowed, Candidate(design.joints, design.members), True)._replace(unsure=unsure)
     share_areas(task, polisher)
     rank = polisher.best.overload, polisher.best.price + section_prices(task, polisher)
     return Ranked(rank, design_of(task, polisher.work), unsure and not polisher.large)
@@ -39,25 +37,19 @@ def _finish(task: Task, polisher: Polisher, unsure: bool = False) -> Ranked:
 
 def refine_given(task: Task, candidate: Candidate) -> Design:
     """One local solve from the candidate's joints and areas."""
-    return _refined(task, candidate, False).design
-
-
-def _refined(task: Task, candidate: Candidate, thorough: bool) -> Ranked:
     work = given_workspace(task)
     move_to(work.truss, task.scaled(candidate.joints))
     if candidate.areas is not None and len(candidate.areas):
         give_areas(work, candidate.areas)
-    polisher = Polisher(work, generator(0))
-    polisher.size(_FREE_PASSES if thorough else 2 * polisher.determinate)
-    if thorough and (len(work.analysis.rows) or not polisher.determinate):
-        polisher.reselect(min(200 * len(polisher.leaders), 10**6 // len(polisher.members)), 0.02)
-        polisher.resume(polisher.best)
+    polisher = Polisher(task, work, generator(0))
+    polisher.size(2 * polisher.determinate)
     if polisher.discrete:
         polisher.move_joints()
-        polisher.step_sections(min(2 * len(polisher.leaders), 40))
+        polisher.choose_sections(WALK_TUNING.free_budget)
+        polisher.move_joints()
     else:
         polisher.relax(0.15, 1e-7)
-    return _finish(task, polisher)
+    return _finish(task, polisher).design
 
 
 def directly_sized(task: Task) -> Design | None:
@@ -65,13 +57,18 @@ def directly_sized(task: Task) -> Design | None:
     size = task.truss.size
     if size[VARIABLES] or size[MEMBERS] > size[FREEDOMS] or any(support.spring for support in task.problem.supports):
         return None
-    polisher = Polisher(given_workspace(task), generator(0))
+    polisher = Polisher(task, given_workspace(task), generator(0))
     if polisher.discrete:  # from above, sections can settle on being heavy only to carry their own extra weight
         polisher.take_sections(np.zeros(len(polisher.members)))
-    strong, stiff = polisher.size(5 * _FREE_PASSES, stiff=False), polisher.size(0)
-    if task.stop[0] and stiff.price == np.inf:
+        polisher.size(1)
+        sized, sizing = polisher.size(1), polisher.model.sizing
+        enough = not (sizing.floors.any() or sizing.stock.section_price or task.problem.fabrication.max_sections)
+    else:
+        price, overload = size_directly(polisher.work, 5 * _FREE_PASSES, False)
+        sized = polisher.size(0)
+        enough = price == np.inf or overload > 0.0 or sized.rank <= (0.0, price * (1 + 1e-8))
+    if task.stop[0] and sized.price == np.inf:
         return None
-    enough = strong.overload or (not stiff.overload and stiff.price <= strong.price * (1 + 1e-8))
     return _finish(task, polisher).design if enough else None
 
 
@@ -129,11 +126,11 @@ def _relaxed_optima(polisher: Polisher, random: np.random.Generator, effort: flo
     return optima
 
 
-def _choose_sections(task: Task, polisher: Polisher, relaxed: State, effort: float, first: bool) -> bool:
+def _round_sections(task: Task, polisher: Polisher, relaxed: State, effort: float, first: bool) -> bool:
     """Round the relaxed optimum, and branch from it. True if that proves the best choice."""
     problem, groups, members = task.problem, len(polisher.leaders), len(polisher.members)
     polisher.resume(relaxed)
-    polisher.round_sizes()
+    polisher.choose_sections(WALK_TUNING.rounding_budget, ROUNDED)
     polisher.move_joints()
     # A catalogue's inertia does not follow from its area, so where inertia counts the relaxation is only a guide.
     exact = not problem.sections.catalogue or not (problem.buckling != "none" or problem.limits.slenderness)
@@ -145,8 +142,7 @@ def _choose_sections(task: Task, polisher: Polisher, relaxed: State, effort: flo
     return polisher.branch(round(nodes)) and exact and not polisher.shapes
 
 
-def _anneal_sections(polisher: Polisher, random: np.random.Generator, effort: float, start: State) -> None:
-    groups = len(polisher.leaders)
+def _search_sections(polisher: Polisher, random: np.random.Generator, effort: float, start: State) -> None:
     if polisher.shapes and not polisher.large and not polisher.work.stop[0]:
         for turn in range(round(12 * effort)):
             polisher.resume(polisher.best)
@@ -154,17 +150,13 @@ def _anneal_sections(polisher: Polisher, random: np.random.Generator, effort: fl
             polisher.size(2)
             polisher.move_joints()
     polisher.resume(polisher.best if polisher.best.price < np.inf else start)
-    steps = min(groups * max(1000, 60 * groups), (1.5e6 if polisher.large else 8e6) / len(polisher.members))
-    steps /= (4 if polisher.shapes else 1) * max(len(polisher.work.analysis.growths) / 4, 1)
-    polisher.reselect(round(effort * steps), 0.05 * min(1.0, 30 / groups))
-    polisher.resume(polisher.best)
+    polisher.choose_sections(effort * WALK_TUNING.given_budget, kicks=True)
     polisher.move_joints()
-    polisher.step_sections(round(effort * min(3 * groups, 3000 / groups)))
 
 
 def solve_given(task: Task, effort: float, seed: int, number: int) -> Ranked:
     """One of several independent attempts. The first starts from the truss as given."""
-    polisher = Polisher(given_workspace(task), generator(seed, number))
+    polisher = Polisher(task, given_workspace(task), generator(seed, number))
     random, start = np.random.default_rng([seed, number]), polisher.best
     passes = _FREE_PASSES if polisher.large or polisher.discrete else 2 if polisher.determinate else 1
     for _ in range(10):  # the joints may have been drawn where the truss is a mechanism
@@ -182,7 +174,7 @@ def solve_given(task: Task, effort: float, seed: int, number: int) -> Ranked:
         # Moving joints can change which members are struts, and starts that agree may all have missed that.
         unsure = task.loads.any() or not _is_confirmed(relaxed, len(relaxed))
         return _finish(task, polisher, bool(polisher.shapes and unsure))
-    if _choose_sections(task, polisher, relaxed[int(np.argmin(prices))], effort, not number):
+    if _round_sections(task, polisher, relaxed[int(np.argmin(prices))], effort, not number):
         return _finish(task, polisher)
-    _anneal_sections(polisher, random, effort, start)
+    _search_sections(polisher, random, effort, start)
     return _finish(task, polisher, True)

@@ -74,19 +74,6 @@ def use_of(work: Workspace, m: int, section: int) -> float:
 
 
 @kernel
-def _cheapest_section(work: Workspace, m: int, first: int) -> tuple[int, float]:
-    """From `first` on, the cheapest that suffices, or else the one that comes nearest; and its use."""
-    nearest, least = first, math.inf
-    for section in range(first, work.rules.stocks[work.members[m].stock].end):
-        use = use_of(work, m, section)
-        if use <= PASS:
-            return section, use
-        if use < least:
-            nearest, least = section, use
-    return nearest, least
-
-
-@kernel
 def least_continuous_area(work: Workspace, m: int, step: int) -> float:
     """In the strength of `step`, or of a later one if it comes out too thick for that."""
     rules, member = work.rules, work.members[m]
@@ -102,34 +89,14 @@ def least_continuous_area(work: Workspace, m: int, step: int) -> float:
 
 
 @kernel
-def _choose_sections(work: Workspace, upward: bool) -> float:
-    """Put each group's listed section in its leader's `wanted`. Returns the overload of those that none suits."""
-    members, count = work.members, work.truss.size[MEMBERS]
-    for m in range(count):
-        leader = members[members[m].leader]
-        members[m].wanted = leader.section if upward else work.rules.stocks[leader.stock].first
-    for _ in range(4):  # a section that a later member of a group asks for may not suit an earlier one
-        overload, unsettled = 0.0, False
-        for m in range(count):
-            if not is_continuous(work, m):
-                leader = members[members[m].leader]
-                section, use = _cheapest_section(work, m, leader.wanted)
-                overload += use - 1.0 if use > PASS else 0.0
-                unsettled = unsettled or (section != leader.wanted and members[m].leader != m)
-                leader.wanted = section
-        if not unsettled:
-            break
-    return overload
-
-
-@kernel
 def size_for_strength(work: Workspace, upward: bool, margin: float) -> tuple[float, bool]:
-    """Give each group what its members need. If `upward`, none shrinks, and any that grows gets `margin` times that.
+    """Give each continuous group what its members need. If `upward`, none shrinks, and any that grows gets
+    `margin` times that.
 
     Returns the summed overload of the members that no size suits, and whether any member grew.
     """
     members, rules, count = work.members, work.rules, work.truss.size[MEMBERS]
-    overload, grew, largest = _choose_sections(work, upward), False, 0.0
+    overload, grew, largest = 0.0, False, 0.0
     for m in range(count):
         members[m].needed = members[m].area if upward else 0.0
     for m in range(count):
@@ -140,14 +107,13 @@ def size_for_strength(work: Workspace, upward: bool, margin: float) -> tuple[flo
             overload += max(area / most - PASS, 0.0)
             if not upward or area > member.area * PASS:
                 leader.needed = max(leader.needed, min(area * margin, most))
+        else:
+            overload += max(use_of(work, m, member.section) - PASS, 0.0)
         largest = max(largest, leader.needed)
     for m in range(count):
         member, leader, before = members[m], members[members[m].leader], members[m].area
         if is_continuous(work, m):
             stock = rules.stocks[member.stock]
             member.area = min(max(leader.needed, stock.least_area, rules.least_share * largest), stock.most_area)
-        else:
-            grew = grew or leader.wanted != member.section
-            take_section(work, m, leader.wanted)
         grew = grew or member.area > before * PASS
     return overload, grew

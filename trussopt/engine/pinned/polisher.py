@@ -1,22 +1,37 @@
 """A local optimum of one topology: its sizes, continuous or listed, and its joints."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from ...compiler.jit import entry
 from ...model.arrays import Floats, Ints
 from ..elastic.records import Records
+from ..polish.choosing import sweep, terms_for
+from ..polish.ledger import Polish, allow, polish_of
+from ..polish.model import IGNORE_JOINTS, KEPT
+from ..polish.rounds import explore, improve, make_pass
+from ..polish.sizing import size
+from ..polish.sqp import FEASIBLE, FROM_OUTSIDE, Sqp, empty_sqp, optimise
+from ..polish.tuning import POLISH_TUNING
+from ..references import by_reference, record_of, reference_to
+from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
 from .criteria import size_by_criteria
 from .lagrangian import optimise_large
-from .reselect import reselect
+from .listing import NO_LISTING, NO_SIZING, listing_of, sizing_for
+from .model import PinnedModel, model_of
 from .sizing import size_directly
-from .sqp import FEASIBLE, Sqp, empty_sqp, optimise
 from .workspace import Workspace
 
+AS_SIZED, AFRESH, ROUNDED = range(3)  # the listed sections that a polish starts from
+_ROUNDING_FLOOR = 0.85  # of a continuous area: the least that it is rounded to
 _MOST_GIVEN_VARIABLES = 130  # past this, the methods for large trusses are faster
 _MOST_VARIABLES = 400  # of a subproblem
+_MOST_WORK = 6000  # groups × members, past which a budget shrinks
+_SLACK = 0.1  # moving a joint can load even the lightest member by this normalised force
 _RUNAWAY = 1e14  # times a unit member's price: it is reached only when self-weight outgrows the strength that it buys
 
 
@@ -34,10 +49,26 @@ class State:
         return self.overload, self.price
 
 
+@entry
+def _choose_sections(record: Polish, start: int, budget: float, kicks: bool) -> tuple[float, float]:
+    p = by_reference(record)
+    if start == ROUNDED:
+        sweep(p.model, terms_for(p.model, p.model.price(), IGNORE_JOINTS), True)
+    if start != AS_SIZED and size(p.model, math.inf).cost == math.inf:
+        return math.inf, math.inf
+    allow(p, budget)
+    make_pass(p)
+    improve(p, True, True)
+    if kicks:
+        explore(p)
+    p.model.restore(KEPT)
+    return p.ledger[0].cost, p.ledger[0].excess
+
+
 class Polisher:
     """Tries things on a truss, and keeps the best state that it passes through."""
 
-    def __init__(self, work: Workspace, rng: Ints) -> None:
+    def __init__(self, task: Task, work: Workspace, rng: Ints) -> None:
         size, rules = work.truss.size, work.rules
         self.work, self.rng, self.shapes = work, rng, int(size[VARIABLES])
         self.members: Records = work.members[: size[MEMBERS]]
@@ -45,6 +76,7 @@ class Polisher:
         self.stocks: Records = rules.stocks[self.members["stock"]]
         self.listed = self.stocks["first"] < self.stocks["end"]
         self.discrete = bool(self.listed.all())
+        self._listing = listing_of(task) if self.discrete else NO_LISTING
         self.determinate = size[MEMBERS] == size[FREEDOMS] and not work.mesh.sprung
         variables = self.shapes + len(self.leaders)
         self.large = variables > (_MOST_GIVEN_VARIABLES if rules.given else _MOST_VARIABLES)
@@ -57,11 +89,17 @@ class Polisher:
         return np.flatnonzero(self.members["leader"] == np.arange(len(self.members)))
 
     @cached_property
-    def sqp(self) -> Sqp:
-        space, rules = self.work.space, self.work.rules
-        width = self.shapes + len(self.leaders) * (not self.large)
+    def model(self) -> PinnedModel:
+        sizing = sizing_for(self._listing, self.members) if self.discrete else NO_SIZING
+        return reference_to(model_of(self.work, self._listing, sizing, self.shapes <= _MOST_VARIABLES))
+
+    @cached_property
+    def _sqp(self) -> Sqp:
+        space, rules, shapes = self.work.space, self.work.rules, self.shapes * self.model.moves_joints
+        relaxes = not self.large and (rules.given or not self.discrete)
         kinds = 2 + bool(len(space.obstacles)) + bool(len(rules.keep_outs)) + space.uncrossed + rules.paired
-        return empty_sqp(self.work, width, min(4 * kinds, 10) * self.shapes)
+        width, limits = shapes + len(self.leaders) * relaxes, len(self.model.values)
+        return reference_to(empty_sqp(width, limits, min(4 * kinds, 10) * shapes, _SLACK if shapes else 0.0))
 
     def state(self, price: float, overload: float) -> State:
         return State(price, overload, self.work.truss.points.copy(), self.work.truss.room.copy(), self._bytes.tobytes())
@@ -71,16 +109,38 @@ class Polisher:
         truss.points[:], truss.room[:] = state.points, state.room
         self._bytes[:] = np.frombuffer(state.members, np.uint8)
 
-    def size(self, free_passes: int, stiff: bool = True) -> State:
-        """Size directly; with no free passes, members only grow."""
-        price, overload = size_directly(self.work, free_passes, stiff)
+    def _found(self, price: float, overload: float) -> State:
         state = self.state(price, overload) if price < self._runaway else self.state(np.inf, np.inf)
-        if stiff and state.rank < self.best.rank:
+        if state.rank < self.best.rank:
             self.best = state
         return state
 
+    def size(self, free_passes: int) -> State:
+        """As the joints stand. With no free passes, members only grow."""
+        if self.discrete:
+            return self.choose_sections(0.0, AFRESH if free_passes else AS_SIZED)
+        return self._found(*size_directly(self.work, free_passes, True))
+
+    def choose_sections(self, budget: float, start: int = AS_SIZED, kicks: bool = False) -> State:
+        """Polish it in listed sections, with a `budget` of analyses for each group."""
+        sqp, budget = self._sqp, min(budget * len(self.leaders), budget * _MOST_WORK / len(self.members))
+        floors = self.model.sizing.floors
+        floors[:] = 0.0
+        if start == ROUNDED:
+            floors[:, 0] = _ROUNDING_FLOOR * self.members["area"] * self.work.rules.area_unit
+            self.take_sections(self.members["area"])
+        self._number_sections()
+        sqp.state["analyses"] = sqp.state["has_hessian"] = 0
+        polish = polish_of(record_of(self.model), record_of(sqp), POLISH_TUNING, self.rng)
+        return self._found(*_choose_sections(polish, start, float(budget), kicks))
+
+    def _number_sections(self) -> None:
+        if self.discrete:
+            self.model.sizing.section[:] = self._listing.numbers[self.members["section"]]
+
     def solve(self, steps: int = 300, tolerance: float = 1e-9) -> tuple[float, float]:
-        return optimise(self.work, self.sqp, steps, tolerance)
+        self._number_sections()
+        return optimise(self.model, self._sqp, FROM_OUTSIDE, steps, tolerance)
 
     def relax(self, effort: float, tolerance: float = 1e-9) -> float:
         """Optimise with every size continuous. Returns the price, which for listed sections is only a guide."""
@@ -112,10 +172,6 @@ class Polisher:
             ).clip(0)
         self.members["area"] = sections["area"][self.members["section"]]
 
-    def round_sizes(self) -> State:
-        self.take_sections(self.members["area"])
-        return self.size(0)
-
     def move_joints(self, steps: int = 60) -> State:
         """With the listed sections fixed."""
         if not self.shapes:
@@ -126,36 +182,9 @@ class Polisher:
             self.solve(steps, 1e-7)
         return self.size(0)
 
-    def reselect(self, steps: int, temperature: float) -> None:
-        leaders, scratch = self.leaders, np.zeros((2, len(self.members)), np.int64)
-        reselect(self.work, leaders, scratch, steps, temperature / len(leaders), self.rng)
-        self.size(0)
-
-    def step_sections(self, trials: int) -> None:
-        """Try a neighbouring section for each group in turn, and move the joints to suit it."""
-        members, sections, leaders, unimproved = self.members, self.work.rules.sections, self.leaders, 0
-        if not self.shapes or self.best.price == np.inf:
-            return
-        for trial in range(trials):
-            leader, before = leaders[trial % len(leaders)], self.best
-            if unimproved == len(leaders) or self.work.stop[0]:
-                return
-            self.resume(before)
-            own, first, end = int(members["section"][leader]), self.stocks["first"][leader], self.stocks["end"][leader]
-            stiffest_cheaper = first + sections["inertia"][first:own].argmax() if own > first else own
-            for other in sorted({own - 1, stiffest_cheaper, own + 1} - {first - 1, own, end}):
-                self.resume(before)
-                group = members["leader"] == leader
-                members["section"][group], members["area"][group] = other, sections["area"][other]
-                price, overload = self.solve(15, 1e-7)
-                # A dearer section pays only by letting the joints move, and others become cheaper.
-                if price < before.price * (1.01 if other > own else 1.0) and overload < 1e-5:
-                    self.size(int(other > own))
-            unimproved = 0 if self.best.price < before.price * (1 - 1e-6) else unimproved + 1
-
     def branch(self, nodes: int) -> bool:
         """Branch and bound on the areas, from the relaxed optimum in the workspace. True if it ran to the end."""
-        members, bounds, leaders = self.members, self.sqp.bounds, self.leaders
+        members, bounds, leaders = self.members, self.model.bounds, self.leaders
         areas = np.unique(np.delete(self.work.rules.sections["area"], self.work.rules.stocks["shape"]))
         groups = members["leader"].copy()
         lengths, pending = np.bincount(groups, self.work.mesh.lengths)[leaders], [(bounds.copy(), self.state(0.0, 0.0))]

@@ -86,7 +86,5 @@ def list_overruns(work: Workspace) -> int:
 
 
 @kernel
-def overrun(work: Workspace) -> float:
-    """Of every limit on shape, or 0 if that is within rounding."""
-    total = total_overrun(work, True)
-    return total if total > (0.05 if work.rules.paired else 0.3) * work.space.near else 0.0
+def beyond_rounding(work: Workspace, overrun: float) -> float:
+    return overrun if overrun > (0.05 if work.rules.paired else 0.3) * work.space.near else 0.0

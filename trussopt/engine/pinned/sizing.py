@@ -1,4 +1,4 @@
-"""Direct sizing: each member gets what its governing limit needs, and then stiffness is added where it is cheapest.
+"""Continuous sizes: each member gets what its governing limit needs, and then stiffness is added where it is cheapest.
 
 This is exact for a determinate truss that only strength governs, and a start for everything else. It has the last
 word on whether a truss passes.
@@ -14,7 +14,7 @@ from ..truss import MEMBERS
 from .analysis import analyse, first_broken_mode, is_continuous
 from .extras import EXACT, update_extras
 from .members import size_for_strength, total_price
-from .shape import overrun
+from .shape import beyond_rounding, total_overrun
 from .stiffening import stiffen
 from .workspace import PASS, Workspace
 
@@ -74,7 +74,7 @@ def size_directly(work: Workspace, free_passes: int, stiff: bool) -> tuple[float
             return math.inf, 0.0
         if upward and not grew and (worst == NONE or price == before) and (stands or overload > 0.0):
             excess = min(work.analysis.rows[worst].use - 1.0, 100.0) if worst != NONE else 0.0
-            return price, overload + excess + (not stands) + overrun(work)
+            return price, overload + excess + (not stands) + beyond_rounding(work, total_overrun(work, True))
         if late > _PATIENCE:
             _grow_all(work, 1.002 ** (late - _PATIENCE))
     return price, _UNSETTLED

@@ -44,6 +44,7 @@ class Stocks(NamedTuple):
     names: list[str | None]  # of the sections
     thick_areas: Floats
     strength_shares: Floats
+    existing: list[str | None]  # of each stock
     of_members: Ints  # of a given truss
 
 
@@ -166,6 +167,10 @@ def _section_records(task: Task, density: float, rows: Floats) -> Records:
     return records
 
 
+def price_order(records: Records, rows: Floats) -> Ints:
+    return np.lexsort((-rows[:, COLUMN.inertia], records["rate"] + records["each"] / _TYPICAL_LENGTH))
+
+
 def _stiffer(rows: Floats) -> Ints:
     """For each section, the first later one with more area that is as good a strut, or NONE."""
     area, inertia = rows[:, COLUMN.area], rows[:, COLUMN.inertia]
@@ -191,9 +196,7 @@ def _range(task: Task, supply: Supply, first: int) -> _Range:
     records["stiffer"] = NONE
     least, most = (problem.sections.min_area or 0.0) / unit, (problem.sections.max_area or np.inf) / unit
     if names:
-        if supply.existing and names[0] == supply.existing:
-            records["rate"][0] = records["each"][0] = 0.0
-        order = np.lexsort((-rows[:-1, COLUMN.inertia], records["rate"][:-1] + records["each"][:-1] / _TYPICAL_LENGTH))
+        order = price_order(records[:-1], rows[:-1])
         records[:-1], rows[:-1], names = records[order], rows[order], [names[row] for row in order]
         stiffer = _stiffer(rows[:-1])
         records["stiffer"][:-1] = np.where(stiffer == NONE, NONE, first + stiffer)
@@ -237,4 +240,12 @@ def stocks_of(task: Task) -> Stocks:
     sections = records[0] if len(records) == 1 else np.concatenate(records)
     of_members = np.array([places[id(supply)] for supply in supplies])
     steps = _thickness_steps(task, list(numbers))
-    return Stocks(np.array(stocks, STOCK), sections, np.concatenate(rows), names, *steps, of_members)
+    return Stocks(
+        np.array(stocks, STOCK),
+        sections,
+        np.concatenate(rows),
+        names,
+        *steps,
+        [each.existing for each in numbers],
+        of_members,
+    )

@@ -37,6 +37,10 @@ class WalkTuning(NamedTuple):
     mode_surplus: float = 0.1
     smoothing: float = 0.3  # see `tables_of`
     offset: float = 0.14
+    # The polish in listed sections. Its budgets are in analyses for each group of members.
+    free_budget: float = 6.0
+    rounding_budget: float = 3.0
+    given_budget: float = 25.0
     # For a given truss.
     starts: int = 3  # that must reach the same optimum
     same_optimum: float = 2e-4  # the share by which their prices may differ

@@ -4,25 +4,15 @@ import copy
 
 import numpy as np
 
-from ...compiler.jit import entry
-from ...model.arrays import Flags, Floats, Ints
+from ...model.arrays import Floats
 from ...physics.inputs import prices_of
 from ..task import Task
-from .members import use_of
-from .polisher import Polisher
-from .rules import statement_of
-from .workspace import PASS, Workspace
+from .listing import listing_of
+from .polisher import AFRESH, Polisher
 
 _MOST_AREAS = 60  # that are considered for continuous members
+_NARROWING = 3.0  # analyses for each group
 _MOST_PRICED = 16  # sections; more never repay their price
-
-
-@entry
-def _find_passing(work: Workspace, passing: Flags) -> None:
-    for m in range(len(passing)):
-        stock = work.rules.stocks[work.members[m].stock]
-        for section in range(stock.first, stock.end):
-            passing[m, section - stock.first] = use_of(work, m, section) <= PASS
 
 
 def _limits(task: Task) -> tuple[int, float] | None:
@@ -52,45 +42,14 @@ def _cheapest_columns(prices: Floats, most: int, price: float) -> list[int]:
     return best[1]
 
 
-def _by_group(prices: Floats, leaders: Ints) -> Floats:
-    totals = np.zeros_like(prices)
-    np.add.at(totals, leaders, prices)
-    return totals
-
-
-def _keys(task: Task) -> list[str | float]:
-    stocks = statement_of(task).stocks
-    return [name or area for name, area in zip(stocks.names, stocks.properties[:, 0].tolist(), strict=True)]
-
-
 def narrowed_task(task: Task, polisher: Polisher) -> Task | None:
     """The same task with only the listed sections that suit the truss in the workspace, if they must be fewer."""
-    if not (limits := _limits(task)) or task.shortlist or not polisher.discrete or polisher.size(0).price == np.inf:
+    if not _limits(task) or task.shortlist or not polisher.discrete:
         return None
-    members, first, end, sections = (
-        polisher.members,
-        polisher.stocks["first"],
-        polisher.stocks["end"],
-        polisher.work.rules.sections,
-    )
-    passing = np.zeros((len(members), (end - first).max()), bool)
-    _find_passing(polisher.work, passing)
-    rows, own = np.minimum(first[:, None] + np.arange(passing.shape[1]), end[:, None] - 1), members["section"] - first
-    stiffened = passing.argmax(1) < own
-    passing &= ~stiffened[:, None] | (sections["area"][rows] >= members["area"][:, None])
-    passing[np.arange(len(members)), own] = True
-    keys = _keys(task)
-    columns = {key: column for column, key in enumerate(dict.fromkeys(keys))}
-    prices, (which, places) = np.full((len(members), len(columns)), np.inf), passing.nonzero()
-    rows = rows[which, places]
-    prices[which, np.array([columns[key] for key in keys])[rows]] = (
-        sections["rate"][rows] * polisher.work.mesh.lengths[which] + sections["each"][rows]
-    )
-    narrowed, chosen = (
-        copy.copy(task),
-        _cheapest_columns(_by_group(prices, members["leader"])[polisher.leaders], *limits),
-    )
-    narrowed.shortlist = frozenset([*columns][column] for column in chosen)
+    if polisher.choose_sections(_NARROWING, AFRESH).price == np.inf:
+        return None
+    narrowed, keys = copy.copy(task), listing_of(task).keys
+    narrowed.shortlist = frozenset(keys[s] for s in polisher.model.sizing.section.tolist())
     return narrowed
 
 
@@ -110,7 +69,7 @@ def share_areas(task: Task, polisher: Polisher) -> None:
     chosen = np.sort(choices[_cheapest_columns(prices, max(limits[0] - fixed, 1), limits[1])])
     _, firsts, groups = np.unique(chosen.searchsorted(areas), return_index=True, return_inverse=True)
     members["leader"][sized], members["area"][sized] = sized[firsts[groups]], chosen[chosen.searchsorted(areas)]
-    shared = Polisher(polisher.work, polisher.rng)
+    shared = Polisher(task, polisher.work, polisher.rng)
     shared.size(0)
     shared.relax(1.0, 1e-7)
     polisher.best = shared.best
@@ -118,4 +77,5 @@ def share_areas(task: Task, polisher: Polisher) -> None:
 
 
 def section_prices(task: Task, polisher: Polisher) -> float:
-    return prices_of(task.problem).section * len(set(polisher.members["area"].tolist()))
+    """Of continuous sizes. Those of listed sections are in the price already."""
+    return 0.0 if polisher.discrete else prices_of(task.problem).section * len(set(polisher.members["area"].tolist()))

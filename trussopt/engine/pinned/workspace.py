@@ -28,7 +28,7 @@ MEMBER = record(
     # add to its linear forces, and the surplus is the area that the truss's stability adds to its own need.
     "area extra_tension extra_compression surplus "
     # From the last analysis and sizing. The variance is that of its force, from misplaced joints.
-    "analysed_area tension compression variance needed "
+    "analysed_area tension compression variance needed use "
     # The sums that sizing for stiffness works with.
     "gain rate",
     "section stock leader wanted variable tension_row compression_row step",

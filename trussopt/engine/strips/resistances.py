@@ -57,8 +57,8 @@ def resistances_of(frame: Frame, longest: float) -> Resistances:
     """For members up to the `longest` length."""
     problem, job = frame.problem, frame.job
     material, factors = problem.material, problem.fabrication.length_factors
-    count = min(job.rules.choices, _MOST_SECTIONS)
-    rows = np.linspace(0, job.rules.choices - 1, count).round().astype(np.int64)
+    count = min(job.stock.choices, _MOST_SECTIONS)
+    rows = np.linspace(0, job.stock.choices - 1, count).round().astype(np.int64)
     steel = material.tension, material.crushing, material.E or 1.0, job.rules.phi
     members = [Member(0.0, k, k, *steel, 0.0, brace=role) for role, k in enumerate((factors.chord, factors.brace))]
     tables = Resistances(
@@ -124,7 +124,7 @@ def _tabulate(tables: Resistances, job: Job) -> None:
     for s in range(len(t.rows)):
         _tabulate_section(t, s)
         for role in range(2):
-            if not job.roles[int(role == CHORD), t.rows[s]]:
+            if not job.stock.offered[int(role == CHORD), t.rows[s]]:
                 t.longest[role, s, 0] = t.longest[role, s, 1] = 0.0
         one = call(t.formulas.piece, (Piece(metre, t.density), t.sections[s], t.prices))
         two = call(t.formulas.piece, (Piece(2.0 * metre, t.density), t.sections[s], t.prices))

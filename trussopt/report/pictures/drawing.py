@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...checks.checking import carriers_of
 from ...checks.resistance import sizes_of
+from ...checks.structure import carriers_of
 from ...errors import suggestion
 from ...model import Outcome, Problem, ProblemError
 from ...model.arrays import Floats, Ints

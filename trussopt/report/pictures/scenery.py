@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...checks.analysis import clamps_of
+from ...checks.analysis import Supports
 from ...model.arrays import Floats, Ints
 from ...model.geometry import holds, nearest_on_segment
 from ...model.parts import Support
@@ -149,7 +149,7 @@ def supports(stage: Stage) -> Iterator[Shape]:
             directions = np.array(support.directions(stage.dim))
             rolls = len(directions) < stage.dim
             yield from _symbol("unused support", np.array(support.at), -directions[-1], height, stage.pixel, rolls)
-    clamped = clamps_of(stage.problem, stage.joints)
+    clamped = Supports(stage.problem, stage.joints).flags(clamps_only=True)
     for joints, sides, rolls in list(_sides(stage)) if stage.held.any() else ():
         stage.occupy(joints, sides)
         for joint, side in zip(joints.tolist(), sides, strict=True):

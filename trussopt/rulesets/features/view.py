@@ -34,7 +34,7 @@ class View(Traits):
         return (points - self.origin) @ self.axes.T / (self.axes[0] @ self.axes[0])
 
     def normalised(self, points: Floats) -> Floats:
-        return points @ self.axes + self.origin
+        return self.origin + points.dot(self.axes)
 
 
 def switches(problem: Problem) -> dict[str, str]:

@@ -1,0 +1,84 @@
+"""The table of moves, and the list of those that one sweep is to try."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...compiler.jit import kernel
+from ...model.arrays import Floats, Ints
+
+# A group of members takes a section. A run is a brace, or as much of a chord as is in one section, and may be taken
+# from one member onward, or backward. Each group comes with all that share a section with it by rule.
+RUN, ONWARD, BACKWARD, LIKE_BRACES, LIKE_CHORDS, ALL_ALIKE, GROUPS = range(7)
+REFITTED = GROUPS  # added to a group: the braces are then chosen afresh
+REBALANCE = 2 * GROUPS  # every member takes what it needs, and then stiffness is bought afresh
+# The details, which only some models have: a plate goes; a restraint goes or comes; a kink goes; or a panel point
+# slides under the load before or after it.
+WELD, RELEASE, RESTRAIN, STRAIGHTEN, ALIGN_BEFORE, ALIGN_AFTER, KINDS = range(REBALANCE + 1, REBALANCE + 8)
+_MOST_MOVES = 400
+_REMEMBERED = 1021  # failures
+
+
+class Move(NamedTuple):
+    kind: int
+    place: int  # a member, a joint or a variable
+    was: int  # the member's section, and the one that it takes; both are 0 in other moves
+    takes: int
+
+
+class Agenda(NamedTuple):
+    length: Ints  # (1,)
+    moves: Ints  # (moves, 4), the most promising first
+    gains: Floats  # (moves,) that they promise
+    failed: Ints  # hashes of the moves that have been tried in vain
+
+
+def empty_agenda() -> Agenda:
+    length, moves, failed = (np.zeros(shape, np.int64) for shape in (1, (_MOST_MOVES, 4), _REMEMBERED))
+    return Agenda(length, moves, np.zeros(_MOST_MOVES), failed)
+
+
+@kernel
+def _hash(move: Move) -> int:
+    return ((move.was * 8191 + move.takes) * 65_537 + move.place) * KINDS + move.kind + 1
+
+
+@kernel
+def was_in_vain(agenda: Agenda, move: Move) -> bool:
+    return bool(agenda.failed[_hash(move) % _REMEMBERED] == _hash(move))
+
+
+@kernel
+def note_failure(agenda: Agenda, move: Move) -> None:
+    agenda.failed[_hash(move) % _REMEMBERED] = _hash(move)
+
+
+@kernel
+def forget_failures(agenda: Agenda) -> None:
+    for k in range(_REMEMBERED):
+        agenda.failed[k] = 0
+
+
+@kernel
+def listed_move(agenda: Agenda, k: int) -> Move:
+    return Move(agenda.moves[k, 0], agenda.moves[k, 1], agenda.moves[k, 2], agenda.moves[k, 3])
+
+
+@kernel
+def _put(agenda: Agenda, k: int, move: Move, gain: float) -> None:
+    agenda.gains[k] = gain
+    for field in range(len(move)):
+        agenda.moves[k, field] = move[field]
+
+
+@kernel
+def propose(agenda: Agenda, move: Move, gain: float) -> None:
+    length = agenda.length[0]
+    if was_in_vain(agenda, move) or (length == _MOST_MOVES and gain <= agenda.gains[-1]):
+        return
+    k = min(length, _MOST_MOVES - 1)
+    while k and agenda.gains[k - 1] < gain:
+        _put(agenda, k, listed_move(agenda, k - 1), agenda.gains[k - 1])
+        k -= 1
+    _put(agenda, k, move, gain)
+    agenda.length[0] = min(length + 1, _MOST_MOVES)
