@@ -12,7 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
-_RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]*) import (\w*)", re.MULTILINE)
+_RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _DIGEST_SIZE = 32
 _OUR_NAME = re.compile(r".+[-_][0-9a-f]{32}(\.[0-9a-f]{32}\.part)?")  # a key, which ends in a `digest`, or its draft
 _HOUR = 3600  # seconds
@@ -28,15 +28,23 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
+def _files_behind(module: Path, names: str) -> list[Path]:
+    """Those that `from module import names` reads."""
+    if not module.is_dir():
+        return [module.with_suffix(".py")]
+    files = (module / f"{name}.py" for name in ["__init__", *re.findall(r"\w+", names)])
+    return [file for file in files if file.is_file()]
+
+
 @cache
 def source_of(path: str) -> tuple[bytes, list[str]]:
     """A module's hash, and the modules of this package that it imports."""
-    text = Path(path).read_bytes()
-    imported = [
-        Path(path).parents[len(dots) - 1].joinpath(*(name or first).decode().split(".")).with_suffix(".py")
-        for dots, name, first in _RELATIVE_IMPORT.findall(text)
-    ]
-    return hashlib.sha256(text).digest(), [str(module) for module in imported if module.is_file()]
+    text, imported = Path(path).read_bytes(), []
+    for dots, module, names in _RELATIVE_IMPORT.findall(text):
+        imported += _files_behind(
+            Path(path).parents[len(dots) - 1].joinpath(*module.decode().split(".")), names.decode()
+        )
+    return hashlib.sha256(text).digest(), [str(file) for file in imported]
 
 
 @cache
