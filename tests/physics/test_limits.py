@@ -21,7 +21,8 @@ from trussopt.compiler.limits import (
     interpreted,
 )
 from trussopt.model.fabrication import SAG_FREE_LENGTH
-from trussopt.physics import joints, members  # noqa: F401  (they register the limits)
+from trussopt.physics import members  # noqa: F401  (it registers the limits)
+from trussopt.physics.connections import welded  # noqa: F401  (likewise)
 from trussopt.physics.inputs import BraceActions, Joint, Kind, Member, kind_of, limit_values, section_row
 from trussopt.physics.notation import limits_for
 

@@ -18,7 +18,7 @@ CASES = [*product(["pinned", "welded", "stress-only"], KEYS[:-1]), ("welded", KE
 FORMULAS = {
     "members.py": ("member", "tie stress", "m.tension / m.section.area / m.limits.tie_stress"),
     "pairs.py": ("pair", "sharpness", "1 / (m.apart * m.limits.sharpness)"),
-    "joints.py": ("joint", "brace width", "m.brace.width / m.limits.brace_width"),
+    "connections/welded.py": ("joint", "brace width", "m.brace.width / m.limits.brace_width"),
     "structure.py": ("structure", "sag", "Abs(m.y) / m.limits.sag"),
 }
 PLAIN_VERSIONS = """

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from tests.report.samples import on_columns, tower, triangle, warren
+from trussopt.physics.connections.welded import symbolic_joint
 from trussopt.physics.inputs import Kind
-from trussopt.physics.joints import symbolic_joint
 from trussopt.physics.members import symbolic_member
 from trussopt.physics.notation import limits_for, steps_of
 from trussopt.report.measures import Measures

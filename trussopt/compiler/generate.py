@@ -3,23 +3,24 @@
 Every argument of a kernel is a pointer to numbers, laid out as a record of `physics.inputs`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import sympy
 from sympy import Expr, Symbol
 
-from ..physics import bolted  # noqa: F401  (it registers a limit)
 from ..physics.bows import bowing
 from ..physics.columns import stiffness_left as tau
+from ..physics.connections import bolted, slotted, welded_details
+from ..physics.connections.welded import symbolic_joint
 from ..physics.costs import piece_cost as price_of_piece
-from ..physics.costs import plate_cost
-from ..physics.costs import plate_weight as weight_of_plate
 from ..physics.inputs import (
     SECTION_POWERS,
     Actions,
     BraceActions,
     Detail,
+    End,
+    Foot,
     Joint,
     Kind,
     Member,
@@ -32,9 +33,8 @@ from ..physics.inputs import (
     Responses,
     Section,
 )
-from ..physics.joints import gap_detail, symbolic_joint
 from ..physics.members import symbolic_member
-from ..physics.notation import Limit, limits_for, steps_of, symbols, where, written_out
+from ..physics.notation import Limit, limits_for, steps_of, symbols, written_out
 from ..physics.pairs import symbolic_pair
 from ..physics.structure import symbolic_structure
 from .emit import printed
@@ -209,13 +209,26 @@ def joint_use(kind: Kind) -> str:
     )
 
 
-def joint_detail(kind: Kind) -> str:
-    parts = {"detail": symbols(Detail._fields)} | {
-        p: symbols(Section._fields, f"{p}_") for p in ("chord", "one", "two")
-    }
+def _inputs(**records: Any) -> tuple[list[Any], Places, str]:
+    """Symbols for each kind of record, where a kernel reads them, and its arguments."""
+    parts = {name: symbols(record._fields, f"{name}_") for name, record in records.items()}
     places = {symbol: place for name, part in parts.items() for symbol, place in _places(part, name).items()}
-    stored = {f"found[{i}]": value for i, value in enumerate(gap_detail(*parts.values(), kind).values())}  # type: ignore[call-arg]
-    return formula_source("detail, chord, one, two, found", places, sympy.S.Zero, stored)
+    return list(parts.values()), places, ", ".join(parts)
+
+
+def _plain_source(formula: Callable[..., Expr], **records: Any) -> str:
+    parts, places, arguments = _inputs(**records)
+    return formula_source(arguments, places, formula(*parts))
+
+
+def joint_detail(kind: Kind) -> str:
+    (detail, chord, one, two), places, arguments = _inputs(detail=Detail, chord=Section, one=Section, two=Section)
+    found = welded_details.gap_detail(detail, chord, one, two, kind).values()
+    return formula_source(f"{arguments}, found", places, sympy.S.Zero, {f"found[{i}]": x for i, x in enumerate(found)})
+
+
+def wall_flexibility(_: Kind) -> str:
+    return _plain_source(welded_details.wall_flexibility, foot=Foot, chord=Section, brace=Section)
 
 
 def stiffness_left(kind: Kind) -> str:
@@ -224,14 +237,20 @@ def stiffness_left(kind: Kind) -> str:
 
 
 def piece_cost(_: Kind) -> str:
-    piece, section, prices = symbols(Piece._fields), symbols(Section._fields), symbols(Prices._fields, "price_")
-    places = _places(piece, "piece") | _places(section, "section") | _places(prices, "prices")
-    return formula_source("piece, section, prices", places, price_of_piece(piece, section, prices))
+    return _plain_source(price_of_piece, piece=Piece, section=Section, prices=Prices)
 
 
-def plate_weight(_: Kind) -> str:
-    """Or, if it is `priced`, its cost."""
-    plate, prices, asked = symbols(Plate._fields), symbols(Prices._fields, "price_"), symbols(["priced"])
-    places = _places(plate, "plate") | _places(prices, "prices") | _places(asked, "asked")
-    value = where(asked.priced > 0, plate_cost(plate, prices), weight_of_plate(plate))
-    return formula_source("plate, prices, asked", places, value)
+def _plated(kind: Kind) -> Any:
+    return bolted if kind.bolted else slotted
+
+
+def plate_weight(kind: Kind) -> str:
+    return _plain_source(_plated(kind).plate_weight, plate=Plate)
+
+
+def plate_cost(kind: Kind) -> str:
+    return _plain_source(_plated(kind).plate_cost, plate=Plate, prices=Prices)
+
+
+def lap(kind: Kind) -> str:
+    return _plain_source(_plated(kind).lap, end=End, section=Section, prices=Prices)

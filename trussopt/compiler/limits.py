@@ -9,7 +9,10 @@
 | member_bow | Member, unit-area section, (area,), found | Nothing; `found` gets the values of `bowing` |
 | stiffness_left | (stress ratio, imperfection) | τ |
 | piece_cost | Piece, section row, Prices | The cost |
-| plate_weight | Plate, Prices, (priced,) | The weight that is allowed for it; or, if it is priced, its cost |
+| plate_weight | Plate | The weight that is allowed for it |
+| plate_cost | Plate, Prices | The cost |
+| lap | End, section row, Prices | The length of the member that lies on the plate |
+| wall_flexibility | Foot, the chord's and the brace's section rows | The turn under a unit moment |
 """
 
 import math

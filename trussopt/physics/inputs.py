@@ -85,6 +85,14 @@ class Detail(NamedTuple):
     may_overlap: float
 
 
+class Foot(NamedTuple):
+    """Of a brace on a tube's wall."""
+
+    sine: float  # of its angle to the chord
+    stiffness: float
+    in_plane: float  # 1 for bending in the plane of the two, and 0 across it
+
+
 class Pair(NamedTuple):
     """Two members that meet."""
 
@@ -158,7 +166,8 @@ class Piece(NamedTuple):
 class Plate(NamedTuple):
     """At one joint. The sums are over the members that end on it."""
 
-    across: float  # the widest tube, or the deepest angle
+    deepest: float
+    widest: float
     thickest: float
     density: float
     depths: float
@@ -166,7 +175,13 @@ class Plate(NamedTuple):
     areas: float
     walls: float  # girth × wall²
     kept: float  # how many of them an existing truss already has
-    bolted: float  # 1 or 0
+
+
+class End(NamedTuple):
+    """Of a member on a plate, at its largest in any combination."""
+
+    force: float
+    moment: float
 
 
 def kind_of(problem: Problem, sections: Iterable[catalogue.Section] = ()) -> Kind:

@@ -7,7 +7,7 @@ from ..model import Problem
 from ..model import sections as catalogue
 from ..model.imperfections import wind_pressure
 from ..model.sections.effective import bending_share, lost_share
-from .connection_inputs import connection_columns
+from .connections.columns import connection_columns
 
 
 class Member(NamedTuple):

@@ -16,7 +16,7 @@ from .workspace import work_on
 
 class _Blank(Frame):
     def _formulas(self) -> Formulas:
-        return Formulas(0, 0, 0, (0, 0), (0, 0))
+        return Formulas(0, 0, 0, 0, 0, 0, (0, 0), (0, 0))
 
 
 def compile_late_kernels(strut: Problem) -> None:

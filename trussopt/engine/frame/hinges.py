@@ -1,11 +1,7 @@
-"""How stiffly each brace's end is held against bending: by Fessler's formulas on a round tube, and by fits to shell
-models on a box.
-"""
+"""How stiffly each brace's end is held against bending."""
 
-import math
-
-from ...compiler.jit import kernel
-from ...physics.member_inputs import COLUMN
+from ...compiler.jit import call, kernel
+from ...physics.inputs import COLUMN, Foot
 from ..elastic.mesh import meeting_at, outward
 from ..space import NONE
 from ..vectors import Vector, cross, norm, plus, put, times
@@ -25,19 +21,10 @@ def _property(w: Work, e: int, column: int) -> float:
 
 @kernel
 def _wall_flexibility(w: Work, chord: int, brace: int, sine: float, in_plane: bool) -> float:
-    """The angle by which the brace turns under a unit moment: in their plane, or else about the chord's axis."""
-    width, wall = _property(w, chord, COLUMN.width), _property(w, chord, COLUMN.wall)
-    beta, gamma = min(_property(w, brace, COLUMN.width) / width, 1.0), width / (2.0 * wall)
-    is_round = _property(w, chord, COLUMN.round)
-    if is_round and in_plane:
-        turn = 134.0 * gamma**1.73 * math.exp(-4.52 * beta) * sine**1.22 / width**3
-    elif is_round:
-        turn = 85.5 * gamma**2.2 * math.exp(-3.85 * beta) * sine**2.16 / width**3
-    elif in_plane:
-        turn = (2.0 + ((1.0 - beta) * width / wall) ** 2 / 3.0) / (wall * _property(w, brace, COLUMN.depth) ** 2)
-    else:
-        turn = ((1.0 - beta) ** 3 + 0.5 * wall / width) / wall**3
-    return float(turn / w.skeleton.rules[w.cuts.member[chord], STIFFNESS])
+    sections, section, member = w.job.sections, w.trial.section, w.cuts.member
+    foot = Foot(sine, w.skeleton.rules[member[chord], STIFFNESS], 1.0 * in_plane)
+    tubes = sections[section[member[chord]]], sections[section[member[brace]]]
+    return call(w.job.formulas.wall_flexibility, (foot, *tubes))
 
 
 @kernel

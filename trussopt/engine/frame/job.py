@@ -106,7 +106,7 @@ class Frame(Stations):
 
     def _formulas(self) -> Formulas:
         problem, shapes = self.problem, set(self._table[1][:, COLUMN.round]) if self.problem.joints == "welded" else ()
-        code = Kind(problem.buckling)
+        code, plated = Kind(problem.buckling), Kind(problem.buckling, bolted=problem.joints == "bolted")
         joints = {
             name: tuple(
                 compiled(name, code._replace(round=shape)).address if shape in shapes else 0 for shape in (False, True)
@@ -115,7 +115,9 @@ class Frame(Stations):
         }
         return Formulas(
             compiled("member_use", kind_of(problem, problem.known_sections.values())).address,
-            *(compiled(name, code).address for name in ("piece_cost", "plate_weight")),
+            compiled("piece_cost", code).address,
+            *(compiled(name, plated).address for name in ("plate_weight", "plate_cost", "lap")),
+            compiled("wall_flexibility", code).address,
             *joints.values(),
         )
 

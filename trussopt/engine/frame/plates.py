@@ -3,7 +3,7 @@
 import math
 
 from ...compiler.jit import call, kernel
-from ...physics.inputs import COLUMN, Plate
+from ...physics.inputs import COLUMN, End, Plate
 from ..elastic.mesh import meeting_at, outward
 from ..polish.stock import is_chord
 from ..vectors import dot
@@ -11,9 +11,6 @@ from .records import DENSITY, ROWS, Job, Work
 from .sides import can_be_plated, is_plated
 
 _UNDESIGNED = 4.0  # on the price of a plate in several planes, which nothing checks and a search should avoid
-_SLOT = 1.7  # its length, over the tube's depth
-_BOLTED_END = 0.07, 0.6, 1.2  # m, and the MN that each further metre of bolts takes in one angle and in a pair
-_GRIPPED = 0.7  # of that: what bolts take that must not slip
 _STRAIGHT = -math.cos(1e-3)
 _FLATTEST = 0.02  # the least sine between two members
 
@@ -40,16 +37,12 @@ def _mark_through(w: Work, j: int) -> None:
 
 @kernel
 def _lap(w: Work, e: int) -> float:
-    section, prices = w.job.sections[w.trial.section[w.cuts.member[e]]], w.job.prices
-    if not w.job.rules.bolted:
-        return float(_SLOT * section[COLUMN.depth])
     force = moment = 0.0
     for r in range(w.cuts.counts[ROWS]):
         force = max(force, abs(w.response.forces[r, e]))
         moment = max(moment, w.response.moments[r, e] * w.mesh.elements[e].rigid)
-    for_a_length = (_BOLTED_END[2] if section[COLUMN.stitches] else _BOLTED_END[1]) * prices.megapascal * prices.metre
-    line = math.hypot(force / for_a_length, math.sqrt(6.0 * moment / (_GRIPPED * for_a_length)))
-    return float(max(_BOLTED_END[0] * prices.metre + line, 2 * _BOLTED_END[0] * prices.metre))
+    section = w.job.sections[w.trial.section[w.cuts.member[e]]]
+    return call(w.job.formulas.lap, (End(force, moment), section, w.job.prices))
 
 
 @kernel
@@ -82,19 +75,18 @@ def room_use(w: Work, j: int) -> float:
 
 @kernel
 def _plate(w: Work, j: int) -> Plate:
-    mesh, bolted = w.mesh, w.job.rules.bolted
-    across = thickest = density = depths = setbacks = areas = walls = kept = 0.0
+    deepest = widest = thickest = density = depths = setbacks = areas = walls = kept = 0.0
     _mark_through(w, j)
-    for incidence in meeting_at(mesh, j):
+    for incidence in meeting_at(w.mesh, j):
         m = w.cuts.member[incidence >> 1]
         section, density = w.job.sections[w.trial.section[m]], w.skeleton.rules[m, DENSITY]
-        across = max(across, section[COLUMN.depth], 0.0 if bolted else section[COLUMN.width])
+        deepest, widest = max(deepest, section[COLUMN.depth]), max(widest, section[COLUMN.width])
         thickest = max(thickest, section[COLUMN.thickness])
         if not w.welds.through[incidence]:
             depths, setbacks = depths + section[COLUMN.depth], setbacks + _setback(w, j, incidence)
             areas, walls = areas + section[COLUMN.area], walls + section[COLUMN.girth] * section[COLUMN.wall] ** 2
             kept += w.trial.section[m] == w.skeleton.grouping.existing[m]
-    return Plate(across, thickest, density, depths, setbacks, areas, walls, kept, 1.0 * bolted)
+    return Plate(deepest, widest, thickest, density, depths, setbacks, areas, walls, kept)
 
 
 @kernel
@@ -110,14 +102,14 @@ def _is_all_kept(w: Work, j: int) -> bool:
 def price_plate(w: Work, j: int) -> tuple[float, float]:
     """The weight that the analysis allows for it, and its cost. An existing truss keeps its bolted gussets."""
     plate, prices = _plate(w, j), w.job.prices
-    weight = call(w.job.formulas.plate, (plate, prices, (0.0,)))
+    weight = call(w.job.formulas.plate_weight, (plate,))
     if not can_be_plated(w, j):
         return weight, math.inf
     if w.job.rules.bolted and _is_all_kept(w, j):
         return weight, 0.0
     if not w.welds.coplanar[j]:
         return weight, _UNDESIGNED * (prices.plate + prices.steel * weight)
-    return weight, call(w.job.formulas.plate, (plate, prices, (1.0,)))
+    return weight, call(w.job.formulas.plate_cost, (plate, prices))
 
 
 @kernel
@@ -126,5 +118,5 @@ def plate_estimate(job: Job, chord_section: int, density: float) -> float:
     chord = job.sections[chord_section]
     depth, wall = chord[COLUMN.depth], chord[COLUMN.wall]
     braces = 1.2 * depth, 2.0 * depth, 0.9 * chord[COLUMN.area], 0.7 * chord[COLUMN.girth] * wall**2
-    plate = Plate(depth, chord[COLUMN.thickness], density, *braces, 0.0, 1.0 * job.rules.bolted)
-    return call(job.formulas.plate, (plate, job.prices, (1.0,)))
+    plate = Plate(depth, depth, chord[COLUMN.thickness], density, *braces, 0.0)
+    return call(job.formulas.plate_cost, (plate, job.prices))

@@ -23,7 +23,10 @@ class Formulas(NamedTuple):
 
     member: int
     piece: int
-    plate: int
+    plate_weight: int
+    plate_cost: int
+    lap: int
+    wall_flexibility: int
     detail: tuple[int, int]
     joint: tuple[int, int]
 

@@ -11,8 +11,8 @@ from ...checks.structure import Structure
 from ...model import Design, Problem, Verdict
 from ...model.fabrication import SAG_FREE_LENGTH
 from ...model.verdict import JointCheck, MemberDemand
+from ...physics.connections.welded import symbolic_joint
 from ...physics.inputs import LIMIT_KEYS, Actions, Kind, Member, kind_of, limit_values, section_row
-from ...physics.joints import symbolic_joint
 from ...physics.members import symbolic_member
 from ...physics.notation import limits_for
 from ...physics.working import Working, working

@@ -10,10 +10,10 @@ from typing import Any
 
 from sympy import Expr, Rational, exp, pi, sqrt
 
-from .codes import CODES
-from .columns import member_rules
-from .inputs import LIMIT_KEYS, BraceActions, Joint, Kind, Section
-from .notation import larger, limit, named, smaller, symbols, where
+from ..codes import CODES
+from ..columns import member_rules
+from ..inputs import LIMIT_KEYS, BraceActions, Joint, Kind, Section
+from ..notation import larger, limit, named, smaller, symbols, where
 
 ROUND, BOX = (lambda kind: kind.round), (lambda kind: not kind.round)
 _WIDE = Rational(85, 100)  # β, past which a box chord's walls matter and not only its face
@@ -329,7 +329,7 @@ def box_overlap(j: Any) -> Expr:
 
 
 def _top_and_under(j: Any) -> tuple[Any, Any]:
-    on_top = _lies_on_top(j.brace, j.neighbour)
+    on_top = lies_on_top(j.brace, j.neighbour)
     sizes = {"width": ("b", "length"), "depth": ("h", "length"), "wall": ("t", "length"), "area": ("A", "area")}
 
     def either(index: str, one: Any, other: Any) -> Any:
@@ -341,7 +341,7 @@ def _top_and_under(j: Any) -> tuple[Any, Any]:
     return either("i", j.brace, j.neighbour), either("j", j.neighbour, j.brace)
 
 
-def _lies_on_top(one: Any, other: Any, steeper_by: Any = 0) -> Any:
+def lies_on_top(one: Any, other: Any, steeper_by: Any = 0) -> Any:
     """The narrower does, or else the thinner, or else the flatter."""
     return one.width + one.wall * (1 + steeper_by / 1000) / 1000 <= other.width + other.wall / 1000
 
@@ -394,20 +394,3 @@ def _box_range(j: Any, r: Any) -> tuple[list[Expr], list[Expr], list[Expr], Expr
     corners, most = r.overlapped_strut
     strut = softness * where(j.gap < 0, (walls - corners) / most, walls / r.box_strut)
     return [0.25 / narrow], in_gap, overlapping, strut
-
-
-def gap_detail(d: Any, chord: Any, one: Any, two: Any, kind: Kind) -> dict[str, Expr]:
-    """Of two braces on a side: the least eccentricity that opens the least gap, or else one that makes them overlap."""
-    feet = named("feet", one.depth / (2 * d.first_sine) + two.depth / (2 * d.second_sine))
-    free = named("free", chord.width - d.mean_size)
-    least = larger(one.wall + two.wall, 0 if kind.round else free / 2)
-    opened = named("opened", larger((least + feet) / d.spread - chord.depth / 2, d.least_eccentricity))
-    on_top = _lies_on_top(one, two, d.first_sine - d.second_sine)
-    shorter = named("foot", where(on_top, one.depth / d.first_sine, two.depth / d.second_sine))
-    lapped = named("lapped", smaller((feet - shorter / 4) / d.spread - chord.depth / 2, 0))
-    too_eccentric = opened > (0.25 + 5e-10) * chord.depth  # round sizes often land on the limit itself
-    overlaps = (d.may_overlap > 0) & too_eccentric & (lapped >= -0.55 * chord.depth)
-    eccentricity = named("e", where(overlaps, lapped, opened))
-    gap = named("g", (chord.depth / 2 + eccentricity) * d.spread - feet)
-    paired = 1 if kind.round else where(gap > 1.5 * free, 0, 1)
-    return {"gap": gap, "eccentricity": eccentricity, "overlap": larger(-gap / shorter, 0), "paired": paired}

@@ -2,10 +2,10 @@
 
 import math
 
-from ..model import Problem
-from ..model.bolts import BOLTED_SHAPES, bolt_for_search, leg_of
-from ..model.sections import Section
-from .codes import CODES
+from ...model import Problem
+from ...model.bolts import BOLTED_SHAPES, bolt_for_search, leg_of
+from ...model.sections import Section
+from ..codes import CODES
 
 _STRUTS = 0.7  # about the share of a truss's length that some combination compresses
 
