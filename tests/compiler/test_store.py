@@ -58,6 +58,19 @@ def test_second_run_compiles_nothing(cache):
     assert [run(), run()] == [(42, True), (42, False)]
 
 
+@pytest.mark.parametrize("line", ["from .codes import CODES", "from .codes import (\n    one,\n    two,\n)"])
+def test_a_fingerprint_follows_imports_into_a_package(tmp_path, line):
+    (tmp_path / "codes").mkdir()
+    (tmp_path / "codes/__init__.py").write_text("from . import one, two" * ("CODES" in line))
+    (tmp_path / "user.py").write_text(line)
+    fingerprints = set()
+    for factor in (1, 2):
+        (tmp_path / "codes/two.py").write_text(f"FACTOR = {factor}")
+        store.source_of.cache_clear()
+        fingerprints.add(store.fingerprint.__wrapped__(str(tmp_path / "user.py")))
+    assert len(fingerprints) == 2
+
+
 def test_editing_a_callee_renews_its_caller(cache):
     run()
     (cache.parent / "tiny/callee.py").write_text(CALLEE.format(3))

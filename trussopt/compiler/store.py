@@ -30,10 +30,8 @@ def digest(*parts: object) -> str:
 
 def _files_behind(module: Path, names: str) -> list[Path]:
     """Those that `from module import names` reads."""
-    if not module.is_dir():
-        return [module.with_suffix(".py")]
-    files = (module / f"{name}.py" for name in ["__init__", *re.findall(r"\w+", names)])
-    return [file for file in files if file.is_file()]
+    stems = [module / name for name in ["__init__", *re.findall(r"\w+", names)]] if module.is_dir() else [module]
+    return [file for stem in stems if (file := stem.with_suffix(".py")).is_file()]
 
 
 @cache
@@ -41,9 +39,8 @@ def source_of(path: str) -> tuple[bytes, list[str]]:
     """A module's hash, and the modules of this package that it imports."""
     text, imported = Path(path).read_bytes(), []
     for dots, module, names in _RELATIVE_IMPORT.findall(text):
-        imported += _files_behind(
-            Path(path).parents[len(dots) - 1].joinpath(*module.decode().split(".")), names.decode()
-        )
+        package = Path(path).parents[len(dots) - 1]
+        imported += _files_behind(package.joinpath(*module.decode().split(".")), names.decode())
     return hashlib.sha256(text).digest(), [str(file) for file in imported]
 
 
