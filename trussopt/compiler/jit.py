@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import binding, ir
-from numba.core import caching, ccallback, compiler, serialize
+from numba.core import caching, ccallback, codegen, compiler, serialize
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
@@ -30,6 +30,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # These flags allow vectorised sums, but keep NaN and infinity meaningful.
 _ARITHMETIC: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 _LARGEST_INLINED = 200  # LLVM instructions
+# For features of Python that no kernel uses.
+_IDLE_PASSES = {
+    "WithLifting",
+    "InlineClosureLikes",
+    "RewriteSemanticConstants",
+    "RewriteDynamicRaises",
+    "MakeFunctionToJitFunction",
+    "FindLiterallyCalls",
+    "LiteralUnroll",
+    "LiteralPropagationSubPipelinePass",
+    "DeadBranchPrune",
+    "InlineOverloads",
+    "DumpParforDiagnostics",
+}
 
 
 class _Flags(compiler.Flags):
@@ -39,12 +53,27 @@ class _Flags(compiler.Flags):
         return "kernel"
 
 
+class _Library(codegen.JITCodeLibrary):
+    """Optimises a kernel once, with its callees in place. Numba's two earlier rounds are for reference counts."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
 class _Pipeline(compiler.Compiler):
     """Gives a kernel's symbol the same name in every process. Numba's has a counter, and a set in hash order."""
 
     def define_pipelines(self) -> Any:
         self.state.func_id.unique_id, self.state.flags.__class__ = 0, _Flags
-        return super().define_pipelines()
+        self.state.library = _Library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes[:] = [step for step in pipeline.passes if step[0].__name__ not in _IDLE_PASSES]
+        return [pipeline]
 
 
 @cache
@@ -93,7 +122,7 @@ class _Cache(caching.NullCache):
         library = cres.library
         callees = list(dict.fromkeys(_callees(library)))
         body = library.get_function(cres.fndesc.llvm_func_name)
-        separate = sum(1 for block in body.blocks for _ in block.instructions) > _LARGEST_INLINED
+        separate = str(body).count("\n  ") > _LARGEST_INLINED
         separate = separate and hasattr(sys.modules.get(self._home[0]), self._home[1])
         store.write(self._key(sig, cres.target_context), serialize.dumps((callees, separate, cres._reduce())))
         self._hand_on(cres, sig, callees, separate)

@@ -5,15 +5,15 @@ On a small truss that costs more than the arithmetic. A reference has the same f
 It also has the record's methods, if they are kernels, so that one algorithm can serve several kinds of record.
 """
 
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
-import numpy as np
-from numba import types
+from numba import typeof, types
+from numba._dispatcher import compute_fingerprint
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     NativeValue,
-    box,
     infer_getattr,
     intrinsic,
     lower_getattr_generic,
@@ -23,10 +23,9 @@ from numba.extending import (
 )
 
 from ..compiler import store
-from ..compiler.jit import entry
 
 Record = TypeVar("Record")
-_MOST_WORDS = 4096  # in a record
+_types: dict[Any, Any] = {}  # `typeof` is far slower than the fingerprint that Numba dispatches on
 
 
 class _Reference(types.Type):
@@ -104,54 +103,32 @@ def by_value(_typing: Any, reference: Any) -> Any:
     return reference.record(reference), lower
 
 
-@intrinsic
-def _store(_typing: Any, record: Any, address: Any) -> Any:
-    def lower(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        if context.get_abi_sizeof(values[0].type) > 8 * _MOST_WORDS:
-            raise TypeError(f"{record} is too large for a reference")
-        pointer = builder.inttoptr(values[1], cgutils.voidptr_t)
-        builder.store(values[0], _pointer(context, builder, record, pointer))
-        return pointer
-
-    return _Reference(record)(record, address), lower
-
-
-class _Handle:
-    """A reference as Python holds it. It keeps the record's arrays alive."""
-
-    def __init__(self, kind: _Reference, address: int) -> None:
-        self._numba_type_, self._address = kind, address
-
-
-@box(_Reference)
-def _box(reference: _Reference, address: Any, c: Any) -> Any:
-    arguments = c.pyapi.unserialize(c.pyapi.serialize_object(reference)), c.box(types.voidptr, address)
-    maker = c.pyapi.unserialize(c.pyapi.serialize_object(_Handle))
-    handle = c.pyapi.call_function_objargs(maker, arguments)
-    for made in (maker, *arguments):
-        c.pyapi.decref(made)
-    return handle
+def _copy_fields(c: Any, record: Any, source: Any, target: Any) -> None:
+    """Field by field. Numba's own way builds each tuple whole, which takes seconds to compile for a large record."""
+    for index, kind in enumerate(record):
+        item, field = c.pyapi.tuple_getitem(source, index), cgutils.gep_inbounds(c.builder, target, 0, index)
+        if isinstance(kind, types.BaseTuple):
+            _copy_fields(c, kind, item, field)
+        elif isinstance(kind, types.Array):
+            c.pyapi.numba_array_adaptor(item, c.builder.bitcast(field, cgutils.voidptr_t))
+        else:
+            c.builder.store(c.unbox(kind, item).value, field)
 
 
 @unbox(_Reference)
-def _unbox(_reference: _Reference, handle: Any, c: Any) -> Any:
-    number = c.pyapi.object_getattr_string(handle, "_address")
-    address = c.pyapi.long_as_voidptr(number)
-    c.pyapi.decref(number)
-    return NativeValue(address)
-
-
-@entry
-def _stored(record: Any, memory: Any) -> Any:
-    return _store(record, memory.ctypes.data)
+def _unbox(reference: _Reference, handle: Any, c: Any) -> Any:
+    source = c.pyapi.object_getattr_string(handle, "_record")
+    target = cgutils.alloca_once(c.builder, c.context.get_value_type(reference.record))
+    _copy_fields(c, reference.record, source, target)
+    c.pyapi.decref(source)
+    return NativeValue(c.builder.bitcast(target, cgutils.voidptr_t))
 
 
 def reference_to(record: Record) -> Record:
     """In Python: an object with the record's fields, which kernels receive as a reference."""
-    memory = np.empty(_MOST_WORDS)
-    handle = _stored(record, memory)
-    vars(handle).update(cast(Any, record)._asdict(), _memory=memory, _record=record)
-    return cast(Record, handle)
+    if (key := (type(record), compute_fingerprint(record))) not in _types:
+        _types[key] = _Reference(typeof(record))
+    return cast(Record, SimpleNamespace(**cast(Any, record)._asdict(), _record=record, _numba_type_=_types[key]))
 
 
 def record_of(reference: Record) -> Record:

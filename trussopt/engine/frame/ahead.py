@@ -4,6 +4,7 @@ import numpy as np
 
 from ...model import Problem
 from ..candidate import Candidate
+from ..polish.moves import move_joints
 from ..polish.tuning import POLISH_TUNING
 from ..task import Task
 from .job import Frame
@@ -25,4 +26,6 @@ def compile_late_kernels(strut: Problem) -> None:
     skeleton, choices = skeleton_of(frame, candidate)
     model = work_on(frame, frame.job, skeleton, choices, variables_of(frame, skeleton, choices, False), False)
     choices.points[:] = 0.0  # no truss, so that the polish gives up before it calls a formula
-    polish(polish_for(model, POLISH_TUNING), AS_SIZED, 0.0, 0.0, False, False)
+    record = polish_for(model, POLISH_TUNING)
+    move_joints(record, 0)  # the first run starts on the sizing, so that the two compile different kernels
+    polish(record, AS_SIZED, 0.0, 0.0, False, False)

@@ -11,7 +11,7 @@ from ..polish.sizing import size
 from ..polish.sqp import assess, empty_sqp
 from ..polish.tuning import PolishTuning
 from ..randomness import generator
-from ..references import by_reference
+from ..references import reference_to
 from ..space import NONE
 from ..vectors import between, dot, norm, row
 from .alike import size_alike
@@ -32,7 +32,7 @@ _NEARLY_LEVEL, _LEVEL = 0.01, 1.004  # a slope that is better taken out, and the
 
 def polish_for(model: ChordModel, tuning: PolishTuning) -> Polish:
     sqp = empty_sqp(max(len(model.variables.kinks), 1), len(model.values), 0, 0.0)
-    return polish_of(model, sqp, tuning, generator(0))
+    return reference_to(polish_of(model, sqp, tuning, generator(0)))
 
 
 @kernel
@@ -107,13 +107,12 @@ def _start(p: Polish, w: ChordModel, start: int, cutoff: float) -> bool:
 
 
 @entry
-def polish(record: Polish, start: int, cutoff: float, budget: float, refits: bool, last: bool) -> tuple[float, float]:
+def polish(p: Polish, start: int, cutoff: float, budget: float, refits: bool, last: bool) -> tuple[float, float]:
     """The cost and excess of the best design, which is left in the trial with its mesh.
 
     A `start` that sizes it gives up past the cost `cutoff`. The `budget` is in analyses. It tries `refits` of the
     braces to other chords, and the `last` polish spends what is left on kicks.
     """
-    p = by_reference(record)
     w, ledger = p.model, p.ledger[0]
     if not _start(p, w, start, cutoff):
         return math.inf, math.inf

@@ -16,7 +16,7 @@ from ..polish.rounds import explore, improve, make_pass
 from ..polish.sizing import size
 from ..polish.sqp import FEASIBLE, FROM_OUTSIDE, Sqp, empty_sqp, optimise
 from ..polish.tuning import POLISH_TUNING
-from ..references import by_reference, record_of, reference_to
+from ..references import record_of, reference_to
 from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
 from .criteria import size_by_criteria
@@ -50,8 +50,7 @@ class State:
 
 
 @entry
-def _choose_sections(record: Polish, start: int, budget: float, kicks: bool) -> tuple[float, float]:
-    p = by_reference(record)
+def _choose_sections(p: Polish, start: int, budget: float, kicks: bool) -> tuple[float, float]:
     if start == ROUNDED:
         sweep(p.model, terms_for(p.model, p.model.price(), IGNORE_JOINTS), True)
     if start != AS_SIZED and size(p.model, math.inf).cost == math.inf:
@@ -131,7 +130,7 @@ class Polisher:
             self.take_sections(self.members["area"])
         self._number_sections()
         sqp.state["analyses"] = sqp.state["has_hessian"] = 0
-        polish = polish_of(record_of(self.model), record_of(sqp), POLISH_TUNING, self.rng)
+        polish = reference_to(polish_of(record_of(self.model), record_of(sqp), POLISH_TUNING, self.rng))
         return self._found(*_choose_sections(polish, start, float(budget), kicks))
 
     def _number_sections(self) -> None:

@@ -11,7 +11,7 @@ from ...physics.inputs import BRACE, COLUMN, Actions, BraceActions, Joint, Membe
 from ..frame.job import Frame
 from ..frame.plates import plate_estimate
 from ..frame.records import Formulas, Job
-from ..references import by_reference
+from ..references import reference_to
 from ..skyline import clear
 
 CHORD, WEB = range(2)  # a member's role
@@ -86,7 +86,7 @@ def resistances_of(frame: Frame, longest: float) -> Resistances:
         brace_actions=np.zeros(len(BraceActions._fields)),
         state=np.zeros(8),
     )
-    _tabulate(tables, job)
+    _tabulate(reference_to(tables), reference_to(job))
     if not job.rules.plates:
         tables.plates[:] = _FORBIDDEN * tables.per_length[-1] * longest
     return tables
@@ -119,8 +119,8 @@ def _tabulate_section(t: Resistances, s: int) -> None:
 
 
 @entry
-def _tabulate(tables: Resistances, job: Job) -> None:
-    t, metre = by_reference(tables), tables.prices.metre
+def _tabulate(t: Resistances, job: Job) -> None:
+    metre = t.prices.metre
     for s in range(len(t.rows)):
         _tabulate_section(t, s)
         for role in range(2):
@@ -129,7 +129,7 @@ def _tabulate(tables: Resistances, job: Job) -> None:
         one = call(t.formulas.piece, (Piece(metre, t.density), t.sections[s], t.prices))
         two = call(t.formulas.piece, (Piece(2.0 * metre, t.density), t.sections[s], t.prices))
         t.per_length[s], t.per_piece[s] = (two - one) / metre, 2.0 * one - two
-        t.plates[s] = plate_estimate(by_reference(job), t.rows[s], t.density)
+        t.plates[s] = plate_estimate(job, t.rows[s], t.density)
 
 
 @kernel
