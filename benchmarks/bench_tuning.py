@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from trussopt import Problem
-from trussopt.engine.pinned.tuning import WalkTuning
 from trussopt.engine.task import Task
+from trussopt.engine.walk.tuning import WalkTuning
 from trussopt.proposers.choosing import solve
 from trussopt.search.run import EFFORTS, Run
 from trussopt.search.tuning import TUNING, Tuning, tuning_for
@@ -21,8 +21,8 @@ _WORTH_OF_TIME = 0.015  # twice the time must save 1%
 _SPREAD = np.log(2.0)
 _STEP = 60  # the change in a number's logarithm, for each unit of slope
 _OUTLIER = 0.04  # in the logarithm of a price
-# A factor of 2 is far too much for the first two, and the last two have no part in a fit with chords.
-_KEPT = "growth", "cutoff", "outlines", "pinned"
+# A factor of 2 is far too much for the first two, and the others have no part in a fit with chords.
+_KEPT = "growth", "cutoff", "outlines", "pinned", "walk"
 
 Trial = Callable[[Run, int, Any], None]  # runs a search on the problem with this number, under this tuning
 
@@ -53,7 +53,7 @@ def _scaled(value: Any, factors: Iterator[float]) -> Any:
 
 
 def _search_pinned(run: Run, number: int, walks: WalkTuning) -> None:
-    run.task, run.tuning = Task(Problem(**fresh(number))), replace(TUNING, pinned=walks)
+    run.task, run.tuning = Task(Problem(**fresh(number))), replace(TUNING, walk=walks)
     solve(run, ["search", "layout"])
 
 
@@ -87,5 +87,5 @@ def _fit(trial: Trial, tuning: Any, problems: int, effort: float) -> None:
 
 def main(quick: bool) -> None:
     effort = EFFORTS["quick" if quick else "normal"]
-    _fit(_search_pinned, TUNING.pinned, 1 if quick else 100, effort)
+    _fit(_search_pinned, TUNING.walk, 1 if quick else 100, effort)
     _fit(_search_welded, TUNING, 1 if quick else 64, effort)

@@ -17,15 +17,17 @@ from trussopt.engine.pinned.analysis import analyse
 from trussopt.engine.pinned.building import design_of, given_workspace
 from trussopt.engine.pinned.constraints import empty_constraints, evaluate, weighted_gradient
 from trussopt.engine.pinned.criteria import size_by_criteria
-from trussopt.engine.pinned.edits import connect
-from trussopt.engine.pinned.estimate import estimate
-from trussopt.engine.pinned.free import FreeTruss
 from trussopt.engine.pinned.polisher import Polisher
 from trussopt.engine.polish.model import IDLE
 from trussopt.engine.randomness import generator
 from trussopt.engine.references import reference_to
 from trussopt.engine.task import Task
 from trussopt.engine.truss import MEMBERS, VARIABLES
+from trussopt.engine.walk.edits import connect
+from trussopt.engine.walk.estimate import estimate
+from trussopt.engine.walk.free import FreeTruss
+from trussopt.engine.walk.start import WalkStart
+from trussopt.engine.walk.tuning import WALK_TUNING
 from trussopt.layouts.lattices import lattices
 
 SEEDS = st.integers(0, 10**6)
@@ -178,8 +180,8 @@ def test_listed_areas_are_the_best_of_every_choice(seed):
 @pytest.fixture
 def warren():
     task = Task(Problem(**references()["warren18"] | {"self_weight": False}))
-    truss = FreeTruss(task, lattices(task)[0], 0, {}, generator(0))
-    truss.walk(0, 0.1, truss.joints)
+    truss = FreeTruss(WalkStart(lattices(task)[0], {}, task), generator(0), WALK_TUNING)
+    truss.walk()
     return truss
 
 

@@ -2,7 +2,6 @@
 
 from itertools import combinations
 
-import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -26,7 +25,6 @@ SEEDS = st.integers(0, 10**6)
 ANY_KIND = st.sampled_from(list(KINDS))
 
 
-@numba.njit
 def linearise(work):
     analyse(work.truss, work.basis)
     list_terms(work)
@@ -78,7 +76,6 @@ def test_the_sweep_crosses_a_mechanism_that_a_descent_cannot():
     assert solve_given(given_workspace(task), 12, 1e-9, 0) < 0.95 * solve_given(given_workspace(task), 0, 1e-9)
 
 
-@numba.njit
 def exchanged(work):
     swaps = exchange(work)
     find_displacements(work.truss, work.basis)

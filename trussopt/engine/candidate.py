@@ -32,6 +32,7 @@ class Candidate:
     cutoff_factor: float = 1.0  # on the cost past which it is not sized further
     even: bool = False  # whether its panels are equal, which is worth keeping if marks have a price
     regular: bool = False  # whether they also line up with the loads, between straight chords
+    effort: float = 0.0  # that a pin-jointed one is worth, beyond the nearest local optimum
     source: object = None  # what the proposer would need to take it further
     origin: str | None = None  # the proposer that it descends from, if not the one that suggests it
     pattern: object = None  # what the proposer made it from

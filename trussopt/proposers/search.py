@@ -1,17 +1,17 @@
-"""The "search" proposer for pin-jointed trusses. But for Cerbone's model, it finishes its own designs."""
+"""The "search" proposer for pin-jointed trusses."""
 
-from ..search.given import solve_given
-from ..search.growth import grow
+from ..engine.candidate import Candidate
 from ..search.proposing import Batches, Request
 from ..search.run import Run
+from .growth import grow
 
 
 def search(run: Run, request: Request) -> Batches:
     if run.task.given:
-        solve_given(run)
+        yield [Candidate(run.task.fixed, run.task.truss.ends, effort=run.effort)]
     elif run.task.is_plastic:
         yield from grow(run)
     else:
-        from ..search.pinned import Search
+        from .walks.proposer import walked_trusses
 
-        Search(run)()
+        yield from walked_trusses(run)

@@ -9,6 +9,7 @@ from ..batch.blas import blas_threads
 from ..engine.candidate import Candidate
 from ..engine.plastic import solver as plastic
 from ..model import Design
+from .given import refine_given
 from .proposing import Turn
 from .run import Run
 
@@ -16,21 +17,18 @@ if TYPE_CHECKING:
     from .race import Race
 
 
-def refine(run: Run, candidate: Candidate) -> list[Design]:
-    """A candidate's local optimum, and any alternatives to fall back on. None of them is checked yet.
+def refine(run: Run, candidate: Candidate) -> Iterable[Design]:
+    """A pin-jointed candidate's optimum, and any alternatives to fall back on. None of them is checked yet.
 
     For a given truss, the candidate is a start in its numbering.
     """
-    task = run.task
-    if task.given and plastic.suits_given(task):
-        return plastic.refine_given(task, candidate)
-    if not task.given and task.is_plastic:
-        return list(plastic.refine_free(task, candidate))
-    from ..engine.pinned import free, given
+    if run.task.given:
+        return refine_given(run, candidate)
+    if run.task.is_plastic:
+        return list(plastic.refine_free(run.task, candidate))
+    from ..engine.walk.free import refine_free
 
-    if task.given:
-        return [given.refine_given(task, candidate)]
-    return free.refine_free(task, candidate, run.effort)
+    return refine_free(run.task, candidate, run.effort, run.tuning.walk, run.tuning.pinned)
 
 
 class _Refining:

@@ -1,10 +1,10 @@
-"""A given truss is the case of one candidate: its topology is fixed, and the effort goes into other starts."""
+"""Refining a given truss. Its topology is fixed, so any effort goes into other starts."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..engine.pinned.tuning import WALK_TUNING
+from ..engine.candidate import Candidate
 from ..engine.plastic import solver as plastic
 from ..engine.plastic.workspace import given_workspace
 from ..engine.truss import VARIABLES
@@ -16,9 +16,16 @@ _MOST_SWEPT = 36  # variables, at full effort
 _MOST_SWEPT_QUICKLY = 4
 
 
-def solve_given(run: Run) -> None:
-    if not (plastic.suits_given(run.task) and run.offer(_plastic_designs(run), "search")):
-        run.offer(_pinned_designs(run), "search")
+def refine_given(run: Run, candidate: Candidate) -> Iterator[Design]:
+    """The best first. Each is worked out only once `check` has refused those before it."""
+    if plastic.suits_given(run.task):
+        yield from _plastic_designs(run) if candidate.effort else plastic.refine_given(run.task, candidate)
+    if candidate.effort:
+        yield from _pinned_designs(run)
+    else:
+        from ..engine.pinned import given
+
+        yield given.refine_given(run.task, candidate, run.tuning.pinned)
 
 
 def _plastic_designs(run: Run) -> list[Design]:
@@ -52,9 +59,9 @@ def _pinned_designs(run: Run) -> Iterator[Design]:
         return
 
     def attempt(number: int) -> given.Ranked:
-        return given.solve_given(run.task, run.effort, run.seed, number)
+        return given.solve_given(run.task, run.effort, run.seed, number, run.tuning.pinned)
 
     solved = run.map(attempt, [0], long)
     if run.effort > 1 or (run.effort == 1 and solved[0].unsure):
-        solved += run.map(attempt, range(1, round(WALK_TUNING.attempts * run.effort**0.5)))
+        solved += run.map(attempt, range(1, round(run.tuning.pinned.attempts * run.effort**0.5)))
     yield from (one.design for one in sorted(solved, key=lambda one: one.rank) if one.rank[1] < np.inf)

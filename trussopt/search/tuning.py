@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from ..engine.pinned.tuning import WALK_TUNING, WalkTuning
+from ..engine.pinned.tuning import PINNED_TUNING, PinnedTuning
 from ..engine.polish.tuning import POLISH_TUNING, PolishTuning
+from ..engine.walk.tuning import WALK_TUNING, WalkTuning
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ class Tuning:
     awkward: float = 6.0  # times the effort, on a site that is not plain
     cutoff: float = 1.12  # a skeleton whose members alone cost this times the best is not sized further
     polish: PolishTuning = POLISH_TUNING
-    pinned: WalkTuning = WALK_TUNING
+    pinned: PinnedTuning = PINNED_TUNING
+    walk: WalkTuning = WALK_TUNING
 
 
 TUNING = Tuning()

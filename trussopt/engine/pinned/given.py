@@ -14,7 +14,7 @@ from ..truss import FREEDOMS, MEMBERS, VARIABLES
 from .building import design_of, give_areas, given_workspace
 from .polisher import ROUNDED, Polisher, State
 from .sizing import size_directly
-from .tuning import WALK_TUNING
+from .tuning import PinnedTuning
 from .variety import section_prices, share_areas
 
 _FREE_PASSES = 8
@@ -35,7 +35,7 @@ def _finish(task: Task, polisher: Polisher, unsure: bool = False) -> Ranked:
     return Ranked(rank, design_of(task, polisher.work), unsure and not polisher.large)
 
 
-def refine_given(task: Task, candidate: Candidate) -> Design:
+def refine_given(task: Task, candidate: Candidate, tuning: PinnedTuning) -> Design:
     """One local solve from the candidate's joints and areas."""
     work = given_workspace(task)
     move_to(work.truss, task.scaled(candidate.joints))
@@ -45,7 +45,7 @@ def refine_given(task: Task, candidate: Candidate) -> Design:
     polisher.size(2 * polisher.determinate)
     if polisher.discrete:
         polisher.move_joints()
-        polisher.choose_sections(WALK_TUNING.free_budget)
+        polisher.choose_sections(tuning.free_budget)
         polisher.move_joints()
     else:
         polisher.relax(0.15, 1e-7)
@@ -85,14 +85,16 @@ def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -
         shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
 
 
-def _is_confirmed(optima: list[State], starts: int) -> bool:
+def _is_confirmed(optima: list[State], starts: int, tuning: PinnedTuning) -> bool:
     """Whether that many have reached the best. It takes more once any has ended elsewhere."""
     least = min(state.price for state in optima)
-    reached = sum(state.price <= least * (1 + WALK_TUNING.same_optimum) for state in optima)
+    reached = sum(state.price <= least * (1 + tuning.same_optimum) for state in optima)
     return reached >= (starts if reached == len(optima) else 2 * starts - 1)
 
 
-def _relaxed_optima(polisher: Polisher, random: np.random.Generator, effort: float, first: bool) -> list[State]:
+def _relaxed_optima(
+    polisher: Polisher, random: np.random.Generator, effort: float, first: bool, tuning: PinnedTuning
+) -> list[State]:
     """From several starts, with every size continuous."""
     members, stocks, optima = polisher.members, polisher.stocks, list[State]()
     if polisher.discrete:
@@ -104,11 +106,11 @@ def _relaxed_optima(polisher: Polisher, random: np.random.Generator, effort: flo
         and not polisher.shapes
         and not polisher.work.analysis.criteria.modes["kind"].tolist().count(VIBRATION_MODE)
     )
-    starts = most = max(round(WALK_TUNING.starts * effort**0.5), 1)
+    starts = most = max(round(tuning.starts * effort**0.5), 1)
     if convex or polisher.large:
         starts = most = 1
     elif effort >= 1 and not (polisher.discrete or polisher.shapes):  # the others have further attempts
-        most = WALK_TUNING.attempts * starts
+        most = tuning.attempts * starts
     for turn in range(most):
         if turn or not first:
             near_best = turn > 0 and turn % 2 == 0
@@ -121,16 +123,18 @@ def _relaxed_optima(polisher: Polisher, random: np.random.Generator, effort: flo
         if rough and not polisher.discrete and price < best * (1 - _ROUGH):
             price = polisher.relax(effort, _FINE)
         optima.append(polisher.state(price, 0.0))
-        if polisher.work.stop[0] or _is_confirmed(optima, starts):
+        if polisher.work.stop[0] or _is_confirmed(optima, starts, tuning):
             break
     return optima
 
 
-def _round_sections(task: Task, polisher: Polisher, relaxed: State, effort: float, first: bool) -> bool:
+def _round_sections(
+    task: Task, polisher: Polisher, relaxed: State, effort: float, first: bool, tuning: PinnedTuning
+) -> bool:
     """Round the relaxed optimum, and branch from it. True if that proves the best choice."""
     problem, groups, members = task.problem, len(polisher.leaders), len(polisher.members)
     polisher.resume(relaxed)
-    polisher.choose_sections(WALK_TUNING.rounding_budget, ROUNDED)
+    polisher.choose_sections(tuning.rounding_budget, ROUNDED)
     polisher.move_joints()
     # A catalogue's inertia does not follow from its area, so where inertia counts the relaxation is only a guide.
     exact = not problem.sections.catalogue or not (problem.buckling != "none" or problem.limits.slenderness)
@@ -142,7 +146,9 @@ def _round_sections(task: Task, polisher: Polisher, relaxed: State, effort: floa
     return polisher.branch(round(nodes)) and exact and not polisher.shapes
 
 
-def _search_sections(polisher: Polisher, random: np.random.Generator, effort: float, start: State) -> None:
+def _search_sections(
+    polisher: Polisher, random: np.random.Generator, effort: float, start: State, tuning: PinnedTuning
+) -> None:
     if polisher.shapes and not polisher.large and not polisher.work.stop[0]:
         for turn in range(round(12 * effort)):
             polisher.resume(polisher.best)
@@ -150,11 +156,11 @@ def _search_sections(polisher: Polisher, random: np.random.Generator, effort: fl
             polisher.size(2)
             polisher.move_joints()
     polisher.resume(polisher.best if polisher.best.price < np.inf else start)
-    polisher.choose_sections(effort * WALK_TUNING.given_budget, kicks=True)
+    polisher.choose_sections(effort * tuning.given_budget, kicks=True)
     polisher.move_joints()
 
 
-def solve_given(task: Task, effort: float, seed: int, number: int) -> Ranked:
+def solve_given(task: Task, effort: float, seed: int, number: int, tuning: PinnedTuning) -> Ranked:
     """One of several independent attempts. The first starts from the truss as given."""
     polisher = Polisher(task, given_workspace(task), generator(seed, number))
     random, start = np.random.default_rng([seed, number]), polisher.best
@@ -168,13 +174,13 @@ def solve_given(task: Task, effort: float, seed: int, number: int) -> Ranked:
         polisher.resume(start)
     if task.stop[0]:
         return _finish(task, polisher)
-    relaxed = _relaxed_optima(polisher, random, effort, not number)
+    relaxed = _relaxed_optima(polisher, random, effort, not number, tuning)
     prices = [state.price for state in relaxed]
     if not polisher.discrete:
         # Moving joints can change which members are struts, and starts that agree may all have missed that.
-        unsure = task.loads.any() or not _is_confirmed(relaxed, len(relaxed))
+        unsure = task.loads.any() or not _is_confirmed(relaxed, len(relaxed), tuning)
         return _finish(task, polisher, bool(polisher.shapes and unsure))
-    if _round_sections(task, polisher, relaxed[int(np.argmin(prices))], effort, not number):
+    if _round_sections(task, polisher, relaxed[int(np.argmin(prices))], effort, not number, tuning):
         return _finish(task, polisher)
-    _search_sections(polisher, random, effort, start)
+    _search_sections(polisher, random, effort, start, tuning)
     return _finish(task, polisher, True)

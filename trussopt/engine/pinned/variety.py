@@ -42,10 +42,12 @@ def _cheapest_columns(prices: Floats, most: int, price: float) -> list[int]:
     return best[1]
 
 
+def needs_shortlist(task: Task) -> bool:
+    return bool(_limits(task)) and not task.shortlist
+
+
 def narrowed_task(task: Task, polisher: Polisher) -> Task | None:
-    """The same task with only the listed sections that suit the truss in the workspace, if they must be fewer."""
-    if not _limits(task) or task.shortlist or not polisher.discrete:
-        return None
+    """The same task with only the listed sections that suit the truss in the workspace."""
     if polisher.choose_sections(_NARROWING, AFRESH).price == np.inf:
         return None
     narrowed, keys = copy.copy(task), listing_of(task).keys

@@ -6,12 +6,13 @@ from ..elastic.matrices import add_link, onto_nodes, start_stiffness
 from ..elastic.mesh import change_along, degree, meeting_at
 from ..elastic.records import BY_PLAN
 from ..elastic.statics import lay_out
+from ..pinned.analysis import analyse, prepare
+from ..pinned.workspace import Workspace
 from ..randomness import uniform
 from ..references import by_value
 from ..space import NONE, fits
 from ..truss import FREEDOMS, JOINTS, LOADED, MEMBERS, SPENT
 from ..vectors import between, dot, norm, times
-from .analysis import analyse, prepare
 from .edits import (
     connect,
     crosses_its_image,
@@ -24,7 +25,6 @@ from .edits import (
     pair,
 )
 from .walker import Walker, arrange
-from .workspace import Workspace
 
 _FEEBLE = 1e-9
 _OUTSIDE = 1e-3  # the merit left to a brace that leaves the region

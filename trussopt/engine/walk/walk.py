@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...compiler.jit import entry, kernel
 from ...model.arrays import Floats
+from ..pinned.workspace import Workspace
 from ..randomness import uniform
 from ..space import NONE, count_slivers
 from ..truss import JOINTS, MEMBERS, SPENT
@@ -13,7 +14,6 @@ from .estimate import full_price
 from .moves import MERGE, SHIFT, change_topology, shift_joints
 from .repair import repair
 from .walker import BEST, CURRENT, Walker, arrange, restore, save
-from .workspace import Workspace
 
 _MISLED = 2.0  # times a start's score, past which its descent is taken back
 _PLAIN = 0.1  # the share of moves that are judged with no descent

@@ -4,6 +4,7 @@ import math
 
 from ...compiler.jit import kernel
 from ..edits import nearby_joint, scatter
+from ..pinned.workspace import Workspace
 from ..randomness import below, uniform
 from ..references import by_value
 from ..space import NONE, fits, landmark, on_a_support
@@ -23,7 +24,6 @@ from .edits import (
 )
 from .repair import repair
 from .walker import Walker
-from .workspace import Workspace
 
 MOVES = (
     "shift joints",

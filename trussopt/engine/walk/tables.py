@@ -12,10 +12,10 @@ import numpy as np
 
 from ...compiler.jit import entry, kernel
 from ...model.arrays import Floats
+from ..pinned.building import free_workspace
+from ..pinned.members import least_continuous_area, use_of
+from ..pinned.workspace import PUSHED, Workspace
 from ..task import Task
-from .building import free_workspace
-from .members import least_continuous_area, use_of
-from .workspace import PUSHED, Workspace
 
 TIE, STRUT = range(2)
 _OWN, _BEST = range(2)  # of a section, and of all up to it

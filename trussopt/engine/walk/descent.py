@@ -6,13 +6,13 @@ from ...compiler.jit import kernel
 from ..dense import combine, inner
 from ..elastic.mesh import meeting_at
 from ..elastic.statics import is_determinate
+from ..pinned.members import price_at
+from ..pinned.workspace import Workspace
 from ..truss import JOINTS, LOADED
 from ..vectors import norm, plus, put, row, times
 from .edits import allowed_place, move_joint
 from .estimate import estimate
-from .members import price_at
 from .walker import MEMORY, Walker, reflect
-from .workspace import Workspace
 
 _POINT, _SLOPE, _STEP, _CHANGE, _SCALE, _REACH = range(6)  # rows of `vectors`
 _FIRST_STEP = 0.25  # of what the scales suggest

@@ -2,11 +2,11 @@
 
 from ...compiler.jit import kernel
 from ..edits import remove_joint
+from ..pinned.workspace import Workspace
 from ..space import NONE, clash, into_hull, onto_site, site_at
 from ..truss import JOINTS, LOADED, MEMBERS
 from ..vectors import Vector, norm, plus, put, row
 from .walker import Walker, copy_state, find_images, reflect
-from .workspace import Workspace
 
 
 @kernel

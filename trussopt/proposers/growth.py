@@ -3,7 +3,6 @@
 Nothing at one level depends on the budget, so a larger budget is never heavier.
 """
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -13,9 +12,11 @@ from ..engine.plastic.snapshots import BEST, empty_snapshots
 from ..engine.plastic.walk import walk
 from ..engine.plastic.workspace import free_workspace, place
 from ..engine.randomness import generator
-from .budget import levels, worth_growing
-from .entrants import random_start
-from .run import Run
+from ..engine.walk.start import WalkStart
+from ..search.budget import levels, worth_growing
+from ..search.proposing import Batches
+from ..search.run import Run
+from .walks.starts import random_start
 
 _PARENT_RANKS = 0, 1, 0, None, 2, 0, 3, None
 _DEEPEST_RANDOM_START = 9  # joints beyond the loaded ones; past this a random start cannot catch up
@@ -55,11 +56,11 @@ def _walk_from(run: Run, joints: int, number: int, parent: Candidate | None) -> 
 
 def _walk_in_from_outside(run: Run, joints: int, number: int) -> Walked | None:
     """In a narrow region, random joints rarely see each other. The general engine may start with members outside it."""
-    from ..engine.pinned.free import FreeTruss
+    from ..engine.walk.free import FreeTruss
 
     start = random_start(run.task, joints, np.random.default_rng([run.seed, joints, number]))
-    truss = FreeTruss(run.task, start, joints, {}, generator(run.seed, joints, number))
-    design = truss.polish(0.0) if truss.walk(_OUTSIDE_WORK * joints, 0.5, joints) < np.inf else None
+    truss = FreeTruss(WalkStart(start, {}, run.task), generator(run.seed, joints, number), run.tuning.walk, joints)
+    design = truss.polish() if truss.walk(_OUTSIDE_WORK * joints, 0.5) < np.inf else None
     return (float(design.areas @ design.lengths), Candidate.of(design)) if design else None
 
 
@@ -85,7 +86,7 @@ def _walker_count(run: Run, joints: int) -> int:
     return round(max(count, len(_PARENT_RANKS)) * max(run.effort**0.5, 1.0))
 
 
-def grow(run: Run) -> Iterator[list[Candidate]]:
+def grow(run: Run) -> Batches:
     """Each level's best candidate, and its next ones for as long as `check` rejects them."""
     planned, earlier = levels(run.task), dict(run.best)
     parents: list[Candidate] = []

@@ -9,13 +9,13 @@ from ...model.arrays import Floats, Ints
 from ..dense import combine
 from ..elastic.mesh import far_joint, meeting_at
 from ..elastic.records import Records
+from ..pinned.building import take_truss
+from ..pinned.workspace import MEMBER, Workspace
 from ..references import by_value, reference_to
 from ..space import NONE
 from ..truss import JOINTS, MEMBERS, locate
 from ..vectors import Vector, dot, plus, put, row
-from .building import take_truss
 from .tables import Tables
-from .workspace import MEMBER, Workspace
 
 CURRENT, BEST, WORKING = range(3)
 MEMORY = 6  # steps that a descent learns its curvature from

@@ -7,18 +7,18 @@ from ..elastic.adjoint import by_joints, chain, clear_partials
 from ..elastic.records import MOVEMENT
 from ..elastic.rows import add_row_partials, differentiate_row, respond_modes, respond_movements
 from ..elastic.statics import is_determinate
+from ..pinned.analysis import analyse, first_broken_mode, take_sizes, take_stiffness_sideways
+from ..pinned.extras import update_extras
+from ..pinned.members import take_section, total_price
+from ..pinned.shape import shape_rows, total_overrun
+from ..pinned.sizing import stiffen_row
+from ..pinned.stiffening import stiffen
+from ..pinned.workspace import PUSHED, Workspace
 from ..space import NONE
 from ..truss import JOINTS, MEMBERS
 from ..vectors import add_at, put, row, times
-from .analysis import analyse, first_broken_mode, take_sizes, take_stiffness_sideways
-from .extras import update_extras
-from .members import take_section, total_price
-from .shape import shape_rows, total_overrun
-from .sizing import stiffen_row
-from .stiffening import stiffen
 from .tables import STRUT, TIE, listed_section, smooth_area
 from .walker import WORKING, Walker
-from .workspace import PUSHED, Workspace
 
 # Columns of `slopes`: two derivatives of the area needed, what more area saves, and the area before any surplus.
 BY_FORCE, BY_LENGTH, RELIEF, PLAIN_AREA = range(4)

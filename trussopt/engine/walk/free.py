@@ -1,0 +1,151 @@
+"""One free truss, from a candidate to a design: walking among its neighbours, and polishing where that ends."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...model import Design
+from ...model.arrays import Floats, Ints
+from ..candidate import Candidate
+from ..mirrors import reflections, tie_mirrors
+from ..pinned.building import design_of, free_workspace, give_areas
+from ..pinned.polisher import ROUNDED, Polisher, State
+from ..pinned.tuning import PinnedTuning
+from ..pinned.variety import narrowed_task, needs_shortlist, share_areas
+from ..randomness import generator
+from ..symmetry import kept_mirrors, symmetrised
+from ..task import Task
+from ..truss import JOINTS, MEMBERS
+from .start import WalkStart
+from .tables import tables_of
+from .tuning import WalkTuning
+from .walk import Pace, walk
+from .walker import new_walker
+
+_MOST_RESTARTS = 3
+_JOINT_STEPS = 40
+
+
+class FreeTruss:
+    """It may have up to `most` joints, or else as many as it starts with."""
+
+    def __init__(self, start: WalkStart, rng: Ints, tuning: WalkTuning, most: int | None = None) -> None:
+        task, candidate, images = start.task, start.candidate, reflections(start.mirrors)
+        points, members, sources = symmetrised(task, *task.arranged(candidate), start.mirrors)
+        self.start, self.task, self.tuning = start, task, tuning
+        self.most = most or min(len(points), task.problem.max_joints or len(points))
+        self.polished: State | None = None
+        work = self.work = free_workspace(task, max(self.most, len(points)) + 3 * len(images), len(members))
+        self.walker = new_walker(work, tables_of(task, tuning.smoothing, tuning.offset), images, rng)
+        work.truss.size[[JOINTS, MEMBERS]] = len(points), len(members)
+        work.truss.points[: len(points)], work.truss.ends[: len(members)] = points, members
+        give_areas(work, np.full(len(work.members), work.rules.area_unit))
+        if candidate.areas is not None and len(candidate.areas) and len(members):
+            give_areas(work, candidate.areas[sources])
+
+    @property
+    def joints(self) -> int:
+        return int(self.work.truss.size[JOINTS])
+
+    def walk(
+        self, work: float = 0.0, temperature: float = 0.0, listed: bool = False, joint_price: float = 1.0
+    ) -> float:
+        """Returns the score of the best truss found, which it is left as. With no `work`, it is only made sound."""
+        tuning = self.tuning
+        style = tuning.listed if listed else tuning.smooth
+        pace = Pace(
+            work=float(work),
+            first_temperature=max(temperature, style.last_temperature),
+            last_temperature=style.last_temperature,
+            most_joints=self.most,
+            joint_price=joint_price,
+            listed=listed,
+            steps=tuning.steps if work else 0,
+            lookahead=tuning.lookahead,
+            stride=style.stride,
+            decay=style.decay,
+            mode_surplus=tuning.mode_surplus,
+        )
+        return walk(self.work, self.walker, pace, np.array(style.odds) / sum(style.odds))
+
+    def as_start(self, score: float, listed: bool) -> WalkStart:
+        truss = self.work.truss
+        areas: Floats = self.work.members["area"][: truss.size[MEMBERS]] * self.work.rules.area_unit
+        joints, members = self.task.unscaled(truss.points[: self.joints]), truss.ends[: len(areas)].copy()
+        candidate = Candidate(joints, members, areas, origin=self.start.candidate.origin)
+        return replace(self.start, candidate=candidate, score=score, listed=listed)
+
+    def _polisher(self) -> Polisher:
+        flips = self.walker.mirrors[:, 0] < 0
+        twins = [
+            (int(flip.argmax()), self.walker.images[: self.joints, k])
+            for k, flip in enumerate(flips)
+            if flip.sum() == 1
+        ]
+        tie_mirrors(self.work.truss, twins)
+        polisher = Polisher(self.task, self.work, self.walker.rng)
+        if polisher.discrete and (polisher.members["section"] == polisher.stocks["shape"]).any():
+            polisher.choose_sections(0.0, ROUNDED)
+        return polisher
+
+    def narrowed(self) -> "FreeTruss":
+        """For a walk among listed sections: with only those that suit it, if the problem allows few."""
+        if not needs_shortlist(self.task) or self.walk() == np.inf:
+            return self
+        if not (task := narrowed_task(self.task, self._polisher())):
+            return self
+        return FreeTruss(replace(self.start, task=task), self.walker.rng, self.tuning, self.most)
+
+    def polish(self, budget: float = 0.0) -> Design | None:
+        """After a walk: the local optimum on every limit, roughly if there is no `budget`. It may be overloaded."""
+        polisher = self._polisher()
+        if polisher.discrete:
+            walked = polisher.state(0.0, 0.0)
+            polisher.size(0)
+            polisher.resume(walked)
+            polisher.move_joints(_JOINT_STEPS)
+            polisher.size(2)
+            if budget:
+                polisher.resume(polisher.best)
+                polisher.choose_sections(budget, kicks=True)
+                polisher.move_joints(_JOINT_STEPS)
+        else:
+            polisher.size(0)
+            for _ in range(_MOST_RESTARTS if budget else 1):  # a solver that stalls may go on with a fresh Hessian
+                before = polisher.best.price
+                if not polisher.relax(1.0 if budget else 0.1, 1e-8 if budget else 1e-5) < before * (1 - 1e-6):
+                    break
+        polisher.resume(polisher.best)
+        share_areas(self.task, polisher)
+        self.polished = polisher.best
+        self.task.count_work(self.work.truss)
+        return design_of(self.task, self.work) if polisher.best.price < np.inf else None
+
+
+def _after_short_walks(task: Task, candidate: Candidate, effort: float, tuning: WalkTuning) -> FreeTruss | None:
+    """One among continuous sections, and one among any listed ones. Neither adds a joint."""
+    mirrors = kept_mirrors(task, candidate.joints, candidate.members) | task.mirrors
+    truss = FreeTruss(WalkStart(candidate, mirrors, task), generator(0), tuning)
+    work = min(effort, 1.0) * tuning.short_work * truss.joints
+    score = truss.walk(work)
+    if score < np.inf and task.problem.sections.discrete:
+        truss = FreeTruss(truss.as_start(score, False), truss.walker.rng, tuning).narrowed()
+        score = truss.walk(work, tuning.listed.rounds[-1].temperature, listed=True)
+    return truss if score < np.inf else None
+
+
+def _as_walked(start: WalkStart, tuning: WalkTuning) -> FreeTruss | None:
+    truss = FreeTruss(start, generator(0), tuning)
+    return truss if truss.walk(listed=start.listed) < np.inf else None
+
+
+def refine_free(
+    task: Task, candidate: Candidate, effort: float, walks: WalkTuning, polishes: PinnedTuning
+) -> list[Design]:
+    """The candidate's local optimum. One that does not come from a walk first takes short ones."""
+    if isinstance(candidate.source, WalkStart):
+        truss = _as_walked(candidate.source, walks)
+    else:
+        truss = _after_short_walks(task, candidate, effort, walks)
+    design = truss.polish(candidate.effort * polishes.free_budget) if truss else None
+    return [] if design is None else [design]

@@ -1,0 +1,1 @@
+"""Free pin-jointed trusses, from walks."""
