@@ -55,7 +55,8 @@ def _contest(run: Run) -> "Race | _Refining":
 
 
 def drive(run: Run, turns: Iterable[Turn]) -> None:
-    with blas_threads(1) if run.task.problem.has_chords else nullcontext():  # a race checks between its rounds
+    has_rounds = run.task.problem.has_chords or not (run.task.given or run.task.is_plastic)
+    with blas_threads(1) if has_rounds else nullcontext():  # NumPy is called between them
         _take_turns(run, turns)
 
 

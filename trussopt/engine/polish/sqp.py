@@ -19,6 +19,8 @@ from .model import ANY_EXCESS, BEFORE_STEP, BY_STATE, IDLE, NO_TRUSS, Model, Sco
 
 FEASIBLE = 5e-8
 _MOST_FAILURES = 3
+# Where modes coincide, the steps circle the optimum. So many may end within _CLOSE of the limits and save no _PROGRESS.
+_MOST_STALE, _CLOSE, _PROGRESS = 25, 0.02, 1e-5
 _ALWAYS_NEAR = 0.05  # the share of a limit within which it is followed, however little it moves
 _SHAPE_SCALE = 0.05  # what a limit on shape is a share of, in normalised lengths
 _LEAST_SHARE = 0.1  # of a step that leaves no truss
@@ -275,14 +277,17 @@ def optimise(model: Model, sqp: Sqp, approach: Approach, steps: int, tolerance: 
     """From the trial to a local optimum. Returns the price and the worst overload left."""
     state, failures, score = sqp.state[0], 0, assess(model, sqp, ANY_EXCESS, BY_STATE)
     begin(model, sqp, approach)
-    state.has_hessian = 0
+    state.has_hessian, stale, best = 0, 0, math.inf
     for _ in range(steps):
         if not state.width or failures == _MOST_FAILURES or not (score.cost > 0.0 and score.excess < math.inf):
             break
         promise = plan_step(model, sqp, approach, linearise(model, sqp, approach, score.cost))
         penalty, worst = _violation(model, sqp)
         least = (score.cost / state.unit + penalty) * (tolerance if worst < max(FEASIBLE, tolerance) else 1e-14)
-        if model.stop[0] or abs(promise) < least:
+        if worst < _CLOSE:
+            mended = score.cost * (1.0 + worst)
+            stale, best = (0, mended) if mended < (1.0 - _PROGRESS) * best else (stale + 1, best)
+        if model.stop[0] or abs(promise) < least or stale == _MOST_STALE:
             break
         score = take_step(model, sqp, approach, score, promise) if promise > 0.0 else NO_TRUSS
         if score.cost == math.inf:

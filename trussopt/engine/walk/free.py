@@ -22,7 +22,7 @@ from .tuning import WalkTuning
 from .walk import Pace, walk
 from .walker import new_walker
 
-_MOST_RESTARTS = 3
+_MOST_RESTARTS, _WORTH_A_RESTART = 3, 1e-3
 _JOINT_STEPS = 40
 
 
@@ -42,6 +42,8 @@ class FreeTruss:
         give_areas(work, np.full(len(work.members), work.rules.area_unit))
         if candidate.areas is not None and len(candidate.areas) and len(members):
             give_areas(work, candidate.areas[sources])
+        if start.surplus is not None and len(members):
+            work.members["surplus"][: len(members)] = start.surplus[sources]
 
     @property
     def joints(self) -> int:
@@ -73,7 +75,8 @@ class FreeTruss:
         areas: Floats = self.work.members["area"][: truss.size[MEMBERS]] * self.work.rules.area_unit
         joints, members = self.task.unscaled(truss.points[: self.joints]), truss.ends[: len(areas)].copy()
         candidate = Candidate(joints, members, areas, origin=self.start.candidate.origin)
-        return replace(self.start, candidate=candidate, score=score, listed=listed)
+        surplus = self.work.members["surplus"][: len(areas)].copy()
+        return replace(self.start, candidate=candidate, score=score, listed=listed, surplus=surplus)
 
     def _polisher(self) -> Polisher:
         flips = self.walker.mirrors[:, 0] < 0
@@ -113,7 +116,9 @@ class FreeTruss:
             polisher.size(0)
             for _ in range(_MOST_RESTARTS if budget else 1):  # a solver that stalls may go on with a fresh Hessian
                 before = polisher.best.price
-                if not polisher.relax(1.0 if budget else 0.1, 1e-8 if budget else 1e-5) < before * (1 - 1e-6):
+                if not polisher.relax(1.0 if budget else 0.1, 1e-8 if budget else 1e-5) < before * (
+                    1 - _WORTH_A_RESTART
+                ):
                     break
         polisher.resume(polisher.best)
         share_areas(self.task, polisher)

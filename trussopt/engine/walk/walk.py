@@ -15,7 +15,6 @@ from .moves import MERGE, SHIFT, change_topology, shift_joints
 from .repair import repair
 from .walker import BEST, CURRENT, Walker, arrange, restore, save
 
-_MISLED = 2.0  # times a start's score, past which its descent is taken back
 _PLAIN = 0.1  # the share of moves that are judged with no descent
 _REFRESH = 40  # steps among listed sections, between updates of the second-order forces
 
@@ -58,17 +57,24 @@ def _release_surplus(work: Workspace, walker: Walker, pace: Pace) -> float:
 
 
 @kernel
-def _judge(work: Workspace, walker: Walker, pace: Pace, ceiling: float, steps: int, deflected: bool) -> float:
-    """The score of the truss in the workspace, or infinity if it is above `ceiling`."""
+def _score(work: Workspace, walker: Walker, pace: Pace, ceiling: float, deflected: bool) -> float:
+    """Of the truss in the workspace, or infinity if it is above `ceiling`."""
     truss = work.truss
     penalty = pace.joint_price ** float(truss.size[JOINTS])
-    follow_mode = _release_surplus(work, walker, pace) > pace.mode_surplus
-    if steps and not descend(work, walker, steps, ceiling / penalty, pace.lookahead, follow_mode) < ceiling / penalty:
-        return math.inf
     price = full_price(work, walker, pace.listed, deflected, ceiling / penalty)
     if price < math.inf and pace.joint_price > 1.0:
         price *= pace.joint_price ** float(count_slivers(truss.points, truss.ends, truss.size[MEMBERS]))
     return price * penalty
+
+
+@kernel
+def _judge(work: Workspace, walker: Walker, pace: Pace, ceiling: float, steps: int, deflected: bool) -> float:
+    """Its score, once it has let go of some surplus and its joints have taken so many steps downhill."""
+    most = ceiling / pace.joint_price ** float(work.truss.size[JOINTS])
+    follow_mode = _release_surplus(work, walker, pace) > pace.mode_surplus
+    if steps and not descend(work, walker, steps, most, pace.lookahead, follow_mode) < most:
+        return math.inf
+    return _score(work, walker, pace, ceiling, deflected)
 
 
 @kernel
@@ -85,15 +91,16 @@ def _begin(work: Workspace, walker: Walker, pace: Pace) -> float:
                 arrange(work, walker)
     if size[JOINTS] > pace.most_joints:
         return math.inf
-    score, steps = math.inf, 0
-    for turn in range(3):
+    _score(work, walker, pace, math.inf, False)  # for the sizes that the second order needs
+    score = _score(work, walker, pace, math.inf, True)
+    for _ in range(2):
         save(work, walker, CURRENT)
-        before, score = score, _judge(work, walker, pace, math.inf, steps, turn > 0)
-        if steps and score > _MISLED * before:  # the estimate led to a shape that is barely stable
+        tried = _judge(work, walker, pace, math.inf, 0 if pace.listed else 2 * pace.steps, True)
+        if tried <= score:
+            score = tried
+        else:
             restore(work, walker, CURRENT)
             arrange(work, walker)
-            score = _judge(work, walker, pace, math.inf, 0, True)
-        steps = 0 if pace.listed else 2 * pace.steps
     return score
 
 
