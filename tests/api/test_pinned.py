@@ -51,7 +51,7 @@ def test_a_free_mast_bears_being_built_a_little_out_of_place():
 
 
 def test_a_cantilever_held_only_at_its_supports_is_sized_to_stand_sideways():
-    alone, held = quick(CANTILEVER), quick(CANTILEVER | {"limits": {"braced": "all"}})
+    alone, held = optimize(CANTILEVER), quick(CANTILEVER | {"limits": {"braced": "all"}})
     assert alone.verdict.uses["sideways buckling"] == pytest.approx(1, abs=1e-3)
     assert not check(CANTILEVER, Design(held.design.joints, held.design.members, held.design.areas)).ok
 

@@ -65,7 +65,7 @@ class _Library(codegen.JITCodeLibrary):
 
 
 class _Pipeline(compiler.Compiler):
-    """Gives a kernel's symbol the same name in every process. Numba's has a counter, and a set in hash order."""
+    """Skips idle passes, and names a kernel's symbol alike in every process. Numba's name has a counter."""
 
     def define_pipelines(self) -> Any:
         self.state.func_id.unique_id, self.state.flags.__class__ = 0, _Flags

@@ -126,7 +126,7 @@ def _unbox(reference: _Reference, handle: Any, c: Any) -> Any:
 
 def reference_to(record: Record) -> Record:
     """In Python: an object with the record's fields, which kernels receive as a reference."""
-    if (key := (type(record), compute_fingerprint(record))) not in _types:
+    if (key := (type(record), compute_fingerprint(cast(Any, record)))) not in _types:
         _types[key] = _Reference(typeof(record))
     return cast(Record, SimpleNamespace(**cast(Any, record)._asdict(), _record=record, _numba_type_=_types[key]))
 

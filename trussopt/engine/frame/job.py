@@ -107,18 +107,20 @@ class Frame(Stations):
     def _formulas(self) -> Formulas:
         problem, shapes = self.problem, set(self._table[1][:, COLUMN.round]) if self.problem.joints == "welded" else ()
         code, plated = Kind(problem.buckling), Kind(problem.buckling, bolted=problem.joints == "bolted")
-        joints = {
-            name: tuple(
-                compiled(name, code._replace(round=shape)).address if shape in shapes else 0 for shape in (False, True)
-            )
-            for name in ("joint_detail", "joint_use")
-        }
+
+        def by_shape(name: str) -> tuple[int, int]:
+            found = {shape: compiled(name, code._replace(round=bool(shape))).address for shape in shapes}
+            return found.get(False, 0), found.get(True, 0)
+
         return Formulas(
-            compiled("member_use", kind_of(problem, problem.known_sections.values())).address,
-            compiled("piece_cost", code).address,
-            *(compiled(name, plated).address for name in ("plate_weight", "plate_cost", "lap")),
-            compiled("wall_flexibility", code).address,
-            *joints.values(),
+            member=compiled("member_use", kind_of(problem, problem.known_sections.values())).address,
+            piece=compiled("piece_cost", code).address,
+            plate_weight=compiled("plate_weight", plated).address,
+            plate_cost=compiled("plate_cost", plated).address,
+            lap=compiled("lap", plated).address,
+            wall_flexibility=compiled("wall_flexibility", code).address,
+            detail=by_shape("joint_detail"),
+            joint=by_shape("joint_use"),
         )
 
     def _stock(self) -> Stock:

@@ -113,7 +113,8 @@ def polish(p: Polish, start: int, cutoff: float, budget: float, refits: bool, la
     A `start` that sizes it gives up past the cost `cutoff`. The `budget` is in analyses. It tries `refits` of the
     braces to other chords, and the `last` polish spends what is left on kicks.
     """
-    w, ledger = p.model, p.ledger[0]
+    w: ChordModel = p.model  # type: ignore[assignment]
+    ledger = p.ledger[0]
     if not _start(p, w, start, cutoff):
         return math.inf, math.inf
     w.tally[0].floor = _WATCHED

@@ -24,6 +24,7 @@ from .walker import new_walker
 
 _MOST_RESTARTS, _WORTH_A_RESTART = 3, 1e-3
 _JOINT_STEPS = 40
+_ROUGH, _FINE = (0.1, 1e-5), (1.0, 1e-8)  # the effort and tolerance of a polish in continuous sizes
 
 
 class FreeTruss:
@@ -116,9 +117,7 @@ class FreeTruss:
             polisher.size(0)
             for _ in range(_MOST_RESTARTS if budget else 1):  # a solver that stalls may go on with a fresh Hessian
                 before = polisher.best.price
-                if not polisher.relax(1.0 if budget else 0.1, 1e-8 if budget else 1e-5) < before * (
-                    1 - _WORTH_A_RESTART
-                ):
+                if not polisher.relax(*(_FINE if budget else _ROUGH)) < before * (1 - _WORTH_A_RESTART):
                     break
         polisher.resume(polisher.best)
         share_areas(self.task, polisher)
