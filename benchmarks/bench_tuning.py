@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from trussopt import Problem
+from trussopt import Problem, optimize
+from trussopt.engine.pinned.tuning import PinnedTuning
 from trussopt.engine.task import Task
 from trussopt.engine.walk.tuning import WalkTuning
 from trussopt.proposers.choosing import solve
@@ -57,6 +59,19 @@ def _search_pinned(run: Run, number: int, walks: WalkTuning) -> None:
     solve(run, ["search", "layout"])
 
 
+@cache
+def _given(number: int) -> Problem:
+    """The truss that a quick search finds, with its sizes to be chosen again."""
+    design = optimize(problem := fresh(number), effort="quick").design
+    truss = {"joints": design.joints.tolist(), "members": design.members.tolist()} if design else None
+    return Problem(**problem | {"truss": truss})
+
+
+def _size_given(run: Run, number: int, pinned: PinnedTuning) -> None:
+    run.task, run.tuning = Task(_given(number)), replace(TUNING, pinned=pinned)
+    solve(run, ["search"])
+
+
 def _search_welded(run: Run, number: int, tuning: Tuning) -> None:
     run.task = Task(Problem(**random_welded(PLANE[number % len(PLANE)].__name__, 100 + number)))
     run.tuning = tuning_for(run.effort, tuning)
@@ -71,8 +86,8 @@ def _fit(trial: Trial, tuning: Any, problems: int, effort: float) -> None:
         return float(np.log(run.score(run.leaders[0])) + _WORTH_OF_TIME * np.log(seconds)) if run.best else np.inf
 
     random, names, draws, losses = np.random.default_rng(0), list(_names(tuning)), [], []
-    trial(Run(0, EFFORTS["quick"]), 0, tuning)  # so that no time includes loading kernels
     for number in range(problems):
+        trial(Run(0, EFFORTS["quick"]), number, tuning)  # so that no time includes loading kernels or setting up
         half = random.uniform(-_SPREAD, _SPREAD, (3, len(names)))
         found = np.array([loss(number, seed, draw) for seed, draw in enumerate([*half, *-half])])
         if np.median(found) < np.inf:
@@ -88,4 +103,5 @@ def _fit(trial: Trial, tuning: Any, problems: int, effort: float) -> None:
 def main(quick: bool) -> None:
     effort = EFFORTS["quick" if quick else "normal"]
     _fit(_search_pinned, TUNING.walk, 1 if quick else 100, effort)
+    _fit(_size_given, TUNING.pinned, 1 if quick else 100, effort)
     _fit(_search_welded, TUNING, 1 if quick else 64, effort)

@@ -158,8 +158,9 @@ def test_optimality_criteria_come_near_the_optimum_that_sqp_finds(name):
     assert polisher.size(0).rank == (0, pytest.approx(case(name).weight, rel=3e-3))
 
 
+@pytest.mark.parametrize("most", [1, 2, None])
 @pytest.mark.parametrize("seed", range(3))
-def test_listed_areas_are_the_best_of_every_choice(seed):
+def test_listed_areas_are_the_best_of_every_choice(seed, most):
     """Five redundant members and four areas, under stress and deflection limits."""
     random, listed = np.random.default_rng(seed), [2e-4, 5e-4, 1e-3, 2e-3]
     truss = {"joints": [[0, 0], [0, 3], [4, 0], [4, 3]], "members": [[0, 2], [1, 3], [2, 3], [0, 3], [1, 2]]}
@@ -169,12 +170,23 @@ def test_listed_areas_are_the_best_of_every_choice(seed):
         loads=[{"joint": joint, "force": (6e4 * random.normal(size=2)).tolist()} for joint in (2, 3)],
         sections={"areas": listed},
         limits={"buckling": "none", "deflection": 6e-3},
+        fabrication={"max_sections": most},
         truss=truss,
     )
     lengths = np.array([4, 4, 3, 5, 5])
     choices = sorted(product(listed, repeat=5), key=lambda areas: lengths @ areas)
     best = next(areas for areas in choices if check(problem, truss | {"areas": areas}).ok)
     assert optimize(problem).weight == pytest.approx(lengths @ best)
+
+
+@pytest.mark.parametrize("name", ["bar10_discrete", "bar25_discrete"])
+def test_a_quick_run_with_one_section_finds_the_least_that_passes(name):
+    problem = case(name).problem.replace(fabrication={"max_sections": 1})
+    truss = {"joints": problem.truss.joints, "members": problem.truss.members}
+    uniform = (
+        check(problem, truss | {"areas": [area] * len(truss["members"])}) for area in sorted(problem.sections.areas)
+    )
+    assert optimize(problem, effort="quick").weight == pytest.approx(next(each.weight for each in uniform if each.ok))
 
 
 @pytest.fixture

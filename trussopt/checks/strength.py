@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..model.arrays import Floats
-from ..model.imperfections import AISC_STIFFNESS, CHORD_YIELDING
+from ..model.imperfections import CHORD_YIELDING, sway_stiffness
 from ..model.text import listed
 from ..model.verdict import JointCheck, MemberDemand
 from .holding import MOST_ROUNDS, STANDS, Holding
@@ -51,7 +51,7 @@ class Strength:
         stresses, self.stands = scale * response.stresses.take(combinations, 1), True
         if problem.second_order:
             # A softer frame sways as this one does under more load.
-            softer = AISC_STIFFNESS if problem.is_frame and problem.buckling == "aisc360" else 1.0
+            softer = sway_stiffness(problem.buckling) if problem.is_frame else 1.0
             deflected = response.deflected(combinations, scale / softer, safety)
             self.stands = deflected is not None
             if deflected is not None:

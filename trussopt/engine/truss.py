@@ -26,20 +26,20 @@ class Truss(NamedTuple):
 JOINTS, MEMBERS, FREEDOMS, VARIABLES, LOADED, SPENT, TURNS = range(7)
 
 
+def integers(*shape: int) -> Ints:
+    return np.zeros(shape, np.int64)
+
+
 def empty_truss(joints: int, members: int, turns: int = 0) -> Truss:
     """A mesh with beams also needs room for their `turns`, which have freedoms as joints do."""
-
-    def whole(*shape: int) -> Ints:
-        return np.zeros(shape, np.int64)
-
     points, slopes = np.zeros((2, joints, 3))
     return Truss(
-        whole(7),
+        integers(TURNS + 1),
         points,
-        whole(members, 2),
+        integers(members, 2),
         np.zeros((joints + turns, 3, 3)),
-        whole(joints + turns, 2),
-        whole(joints, 3),
+        integers(joints + turns, 2),
+        integers(joints, 3),
         slopes,
         np.zeros((3 * joints, 2)),
     )

@@ -8,7 +8,6 @@ MOST_SHAPES = 500  # imperfect shapes in one combination
 EQUIVALENT_MOMENT = 0.6  # Cm of a brace that is bent from one end: EN 1993-1-1 Table B.3
 CHORD_YIELDING = 1.15  # on a compressed chord's elastic moment out of the plane: it sways further as it yields
 _SWAY = 1 / 200  # EN 1993-1-1 5.3.2; it also covers the notional loads of AISC 360 C2.2b and C2.3
-AISC_STIFFNESS = 0.8  # of a frame as it sways: AISC 360 C2.3
 TILT, TILT_BY_CURVE, AISC_TILT = 1 / 240, 1 / 30, 1 / 75
 
 
@@ -19,6 +18,11 @@ def tilt(code: str, imperfection: float) -> float:
     EN 1993-1-1 Table 5.1 slope at 1/95 and 1/64.
     """
     return AISC_TILT if code == "aisc360" else TILT + TILT_BY_CURVE * float(imperfection)
+
+
+def sway_stiffness(code: str) -> float:
+    """The share of its stiffness that a frame keeps as it sways."""
+    return 0.8 if code == "aisc360" else 1.0  # AISC 360 C2.3
 
 
 def wind_pressure(problem: Problem) -> float:

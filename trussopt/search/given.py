@@ -1,6 +1,7 @@
 """Refining a given truss. Its topology is fixed, so any effort goes into other starts."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 
@@ -12,12 +13,20 @@ from ..model import Design
 from .run import Run
 
 _ROUNDS_A_JOB = 40
+_MANY_LOADED = 50  # joints, past which even one attempt may need interrupting
 _MOST_SWEPT = 36  # variables, at full effort
 _MOST_SWEPT_QUICKLY = 4
 
 
 def refine_given(run: Run, candidate: Candidate) -> Iterator[Design]:
-    """The best first. Each is worked out only once `check` has refused those before it."""
+    """The best first. Each of the others is worked out only once `check` has refused those before it."""
+    designs = _designs(run, candidate)
+    if candidate.effort:  # it runs jobs of its own
+        return designs
+    return chain(list(islice(designs, 1)), designs)  # within this job, which the time limit can stop
+
+
+def _designs(run: Run, candidate: Candidate) -> Iterator[Design]:
     if plastic.suits_given(run.task):
         yield from _plastic_designs(run) if candidate.effort else plastic.refine_given(run.task, candidate)
     if candidate.effort:
@@ -35,7 +44,7 @@ def _plastic_designs(run: Run) -> list[Design]:
         share = run.effort * min(_MOST_SWEPT / max(variables, 1), 1.0) ** 4
         rounds, tolerance = round(share * (24 + 12 * min(variables, 40))), 1e-10
     else:
-        rounds, tolerance = round(1.5 * variables) * (variables <= _MOST_SWEPT_QUICKLY), 1e-6
+        rounds, tolerance = round(1.5 * variables) if variables <= _MOST_SWEPT_QUICKLY else 0, 1e-6
     jobs = max(rounds // _ROUNDS_A_JOB, 1) if variables else 1
 
     def job(number: int) -> tuple[float, Design | None]:
@@ -53,7 +62,7 @@ def _plastic_designs(run: Run) -> list[Design]:
 def _pinned_designs(run: Run) -> Iterator[Design]:
     from ..engine.pinned import given
 
-    long = len(run.task.fixed) > 50
+    long = len(run.task.fixed) > _MANY_LOADED
     if (design := run.map(given.directly_sized, [run.task], long)[0]) or (long and run.stopped):
         yield from filter(None, [design])
         return

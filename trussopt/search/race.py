@@ -9,11 +9,11 @@ from itertools import chain
 import numpy as np
 
 from ..engine.candidate import Candidate
-from ..engine.frame.polishing import ALIKE, ALIKE_WITH_PLATES
 from ..engine.frame.records import Job
 from ..engine.frame.rounding import rounded
 from ..engine.frame.skeleton import skeleton_of
 from ..engine.frame.workspace import design_of
+from ..engine.polish.model import ALIKE, ALIKE_WITH_PLATES
 from ..model import Design
 from ..physics.inputs import by_weight
 from .run import Found, Run
@@ -28,6 +28,7 @@ _FEW_PLATES = 2
 _ALIKE_CUTOFF = 1.3  # times the best cost, past which sizes that are alike are not worth a polish
 _UNDERPRICED = 1.012  # the cost that `check` finds over the engine's, from which the engine has misjudged its plates
 _RIVAL = 1.06  # times the leader's cost: what a polish might still take off
+_MOST_ALIKE = 2  # in a round, with one topology
 _MOST_CHECKED = 4
 _WORTH_A_CHECK = 2e-3  # a smaller saving is lost in the estimate of the plates
 _SIMPLER = 1.0, 0.85  # of the members of the one before
@@ -73,7 +74,8 @@ class Race:
             for margin in _MARGINS if not entrant.excess else ():
                 stricter = self._job._replace(rules=self._job.rules._replace(margin=margin))
                 again = self.polished(entrant, self.run.tuning.first_budget, job=stricter)
-                yield from [self.design(again)] * (not again.excess)
+                if not again.excess:
+                    yield self.design(again)
 
         found = self.run.offer(designs(), entrant.origin, entrant.candidate.pattern, regular=entrant.is_regular)
         if found and found.design.plated and found.value > _UNDERPRICED * entrant.cost:
@@ -110,13 +112,14 @@ class Race:
         run, tuning = self.run, self.run.tuning
         best = min((entrant.cost for entrant in self._passing()), default=math.inf)
         few = len(candidates) <= 2 * tuning.first_strips[0]
+        budget = tuning.first_budget if few else 0.0
 
         def sized(chunk: list[Candidate]) -> list[Entrant]:
             least, entrants = best, list[Entrant]()
             starts = (entrants_of(self.frame, each, each.origin or proposer) for each in chunk)
             for entrant in chain.from_iterable(starts):
                 if not (run.stopped and (entrants or self.entrants)):
-                    entrants.append(self.polished(entrant, tuning.first_budget * few, tuning.cutoff * least))
+                    entrants.append(self.polished(entrant, budget, tuning.cutoff * least))
                     least = least if entrants[-1].excess else min(least, entrants[-1].cost)
             return [entrant for entrant in entrants if entrant.cost < math.inf]
 
@@ -137,7 +140,8 @@ class Race:
         seen, field, ranked = Counter[bytes](), [], sorted(self.entrants, key=self.rank)
         for entrant in ranked:
             seen[key := entrant.skeleton.ends.tobytes()] += 1
-            field += [entrant] * (seen[key] <= 2)
+            if seen[key] <= _MOST_ALIKE:
+                field.append(entrant)
         field = field[:count]
         if not self.frame.problem.fabrication.regular:
             field += [replace(each, keeps_panels=False) for each in field if each.keeps_panels]

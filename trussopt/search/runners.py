@@ -9,11 +9,12 @@ import numpy as np
 from ..checks.structure import Structure
 from ..engine.candidate import Candidate
 from ..engine.frame.job import Frame
-from ..engine.frame.polishing import AFRESH, AS_SIZED, polish, polish_for
+from ..engine.frame.polishing import polish, polish_for
 from ..engine.frame.records import Choices, Job, Skeleton
 from ..engine.frame.skeleton import panel_points_of, skeleton_of
 from ..engine.frame.variables import variables_of
 from ..engine.frame.workspace import Built, work_on
+from ..engine.polish.model import AFRESH, AS_SIZED
 from ..engine.polish.tuning import PolishTuning
 from ..model import Design
 from ..model.fabrication import LONGEST_PIECE
@@ -29,7 +30,7 @@ class Entrant:
     origin: str
     skeleton: Skeleton
     choices: Choices
-    start: int  # of its next polish, as `improve` takes it
+    start: int  # of its next polish, as `polish` takes it
     keeps_panels: bool = False  # and the straightness of its chords
     cost: float = math.inf
     excess: float = math.inf

@@ -5,7 +5,7 @@ import numpy as np
 from ...model.arrays import Ints
 from ..skyline import empty_pencil
 from ..space import NONE
-from ..truss import Truss
+from ..truss import Truss, integers
 from .grillage import empty_grillage
 from .modes import MOST_STEPS
 from .records import (
@@ -24,10 +24,6 @@ from .records import (
 )
 
 
-def whole(*shape: int) -> Ints:
-    return np.zeros(shape, np.int64)
-
-
 def mesh_of(truss: Truss, dim: int, lines: int, *, ordered: bool, sprung: bool, one_way: bool, stable: bool) -> Mesh:
     """Of bars, on the truss's own arrays. If those have more nodes than joints, there is room for beams and spans."""
     joints, count, beams = len(truss.points), len(truss.ends), len(truss.motions) > len(truss.points)
@@ -44,24 +40,24 @@ def mesh_of(truss: Truss, dim: int, lines: int, *, ordered: bool, sprung: bool, 
         elements=elements,
         lengths=lengths,
         directions=np.zeros((count, 3)),
-        turns=whole(count * beams, 2),
-        lines=whole(count, lines),
+        turns=integers(count * beams, 2),
+        lines=integers(count, lines),
         span=np.arange(count),
-        span_ends=whole(count, 2) if beams else truss.ends,
+        span_ends=integers(count, 2) if beams else truss.ends,
         span_lengths=np.zeros(count) if beams else lengths,
-        first_meeting=whole(joints + 1),
-        meeting=whole(2 * count),
+        first_meeting=integers(joints + 1),
+        meeting=integers(2 * count),
         supports=np.zeros((joints, 3, 3)),
         springs=np.zeros((joints, 3, 3)),
         twists=np.zeros((joints, 3)),
         order=np.arange(joints),
-        diagonal=whole(3 * len(truss.motions) + 1),
+        diagonal=integers(3 * len(truss.motions) + 1),
     )
 
 
 def _plan(joints: int, links: int) -> Plan:
     steps = np.zeros((joints, 3), np.uint32), np.zeros((joints, 3), np.uint32), *np.zeros((2, joints, 3, 3))
-    return Plan(np.zeros(joints, np.uint32), *steps, whole(MOST_TEARS), np.zeros((MOST_TEARS, links)))  # type: ignore[call-arg]
+    return Plan(np.zeros(joints, np.uint32), *steps, integers(MOST_TEARS), np.zeros((MOST_TEARS, links)))  # type: ignore[call-arg]
 
 
 def analysis_of(mesh: Mesh, holds: Holds, loading: Loads, criteria: Criteria, couplings: int, stop: Ints) -> Analysis:
@@ -103,6 +99,6 @@ def analysis_of(mesh: Mesh, holds: Holds, loading: Loads, criteria: Criteria, co
         by_span=np.zeros((count, 3)),
         found=np.zeros((criteria.movement_count, 4)),
         scratch=np.zeros((3, widest)),
-        marks=whole(2, widest),
+        marks=integers(2, widest),
         stop=stop,
     )

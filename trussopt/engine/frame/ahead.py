@@ -4,11 +4,12 @@ import numpy as np
 
 from ...model import Problem
 from ..candidate import Candidate
+from ..polish.model import AS_SIZED
 from ..polish.moves import move_joints
 from ..polish.tuning import POLISH_TUNING
 from ..task import Task
 from .job import Frame
-from .polishing import AS_SIZED, polish, polish_for
+from .polishing import polish, polish_for
 from .records import Formulas
 from .skeleton import skeleton_of
 from .variables import variables_of

@@ -4,7 +4,7 @@ import math
 
 from ...compiler.jit import kernel
 from ..elastic.records import OPTIONAL
-from ..polish.agenda import ALIGN_AFTER, ALIGN_BEFORE, RELEASE, RESTRAIN, STRAIGHTEN, WELD, Agenda, Move, propose
+from ..polish.agenda import ALIGN_AFTER, ALIGN_BEFORE, RELEASE, RESTRAIN, STRAIGHTEN, WELD, Agenda, move_at, propose
 from ..polish.model import Score
 from ..space import NONE
 from ..truss import JOINTS
@@ -37,14 +37,14 @@ def _list_savings(w: Work, agenda: Agenda) -> None:
         if not _is_first_image(w, place):
             continue
         if w.mesh.joints[j].restraint == OPTIONAL and trial.taken[place]:
-            propose(agenda, Move(RELEASE, place, 0, 0), _LIKELY * prices.restraint)
+            propose(agenda, move_at(RELEASE, place), _LIKELY * prices.restraint)
         if j >= len(trial.points):
             continue
         if is_plated(w, j) and (can_be_welded(w, j) or (variables > 2 and w.welds.angle_use[j] < _NEARLY_WELDABLE)):
-            propose(agenda, Move(WELD, j, 0, 0), _LIKELY * prices.plate)
+            propose(agenda, move_at(WELD, j), _LIKELY * prices.plate)
         inner = NONE not in (w.skeleton.neighbours[j, 0], w.skeleton.neighbours[j, 1])
         if trial.corner[j] and inner and w.skeleton.freedom[j] == FREE and variables and prices.piece:
-            propose(agenda, Move(STRAIGHTEN, j, 0, 0), _LIKELY * prices.piece)
+            propose(agenda, move_at(STRAIGHTEN, j), _LIKELY * prices.piece)
 
 
 @kernel
@@ -55,11 +55,11 @@ def list_details(w: Work, agenda: Agenda, score: Score, long_shots: bool) -> Non
         return
     for place in (score.restraint, w.tally[0].leaning):
         if place != NONE:
-            propose(agenda, Move(RESTRAIN, place, 0, 0), 0.0)
+            propose(agenda, move_at(RESTRAIN, place), 0.0)
     if not w.job.rules.given:
         for v in range(len(w.variables.kinks)):
             for kind in (ALIGN_BEFORE, ALIGN_AFTER):
-                propose(agenda, Move(kind, v, 0, 0), _ALIGNING * score.cost)
+                propose(agenda, move_at(kind, v), _ALIGNING * score.cost)
 
 
 @kernel

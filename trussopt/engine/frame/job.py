@@ -11,7 +11,7 @@ from ...compiler.limits import compiled
 from ...model import Problem
 from ...model.arrays import Flags, Floats
 from ...model.geometry import nearest_joints
-from ...model.imperfections import AISC_STIFFNESS, sway_share, tilt
+from ...model.imperfections import sway_share, sway_stiffness, tilt
 from ...model.parts import MAX_JOINTS
 from ...physics.inputs import COLUMN, Kind, kind_of, limit_values, prices_of
 from ..clearance import keep_outs_of
@@ -26,11 +26,12 @@ from .section_table import section_table
 
 _STUB = 0.01  # of the problem's size
 _MARGIN = 1.0001
+_IMPERIAL = "in", "ft"
 
 
 def _imperfections(problem: Problem) -> dict[str, Any]:
     sway, least = sway_share(problem), tilt(problem.buckling, 0.0)
-    growth = 1 / AISC_STIFFNESS if sway and problem.buckling == "aisc360" else 1.0
+    growth = 1 / sway_stiffness(problem.buckling) if sway else 1.0
     return {"sway": sway, "sway_growth": growth, "tilt": least, "tilt_by_curve": tilt(problem.buckling, 1.0) - least}
 
 
@@ -59,7 +60,7 @@ class Frame(Stations):
     def grid(self) -> float:
         """10 mm or ½ in for a building's truss, and 1 mm or 1/16 in for a model's."""
         metres = self.problem.units.si(length=1)
-        coarse, fine = (0.0127, 0.0254 / 16) if self.problem.units.length in ("in", "ft") else (0.01, 0.001)
+        coarse, fine = (0.0127, 0.0254 / 16) if self.problem.units.length in _IMPERIAL else (0.01, 0.001)
         size = self.task.length * metres
         return (coarse if size > 3 else fine if size > 0.1 else fine / 100) / metres
 
@@ -92,6 +93,7 @@ class Frame(Stations):
             longest=(limits.max_length or math.inf) * (1 + 1e-9),
             near=0.9 * problem.tolerance,
             grid=self.grid,
+            fine_grid=self.grid / (8 if problem.units.length in _IMPERIAL else 10),
             phi=problem.code_factor,
             sag_gravity=problem.sag_gravity,
             **_imperfections(problem),

@@ -131,7 +131,7 @@ def _note_governed(w: Work, row: int, judged: tuple[float, int]) -> float:
 def analyse(w: Work, allowed: float, depth: int) -> bool:
     """Fill in the rows, and note the deflections. False if the truss falls, or they exceed what is `allowed`."""
     loads, rules, governs = w.job.loads, w.job.rules, w.trial.governs
-    w.tally[0].worst = w.tally[0].total = w.tally[0].whole = 0.0
+    w.tally[0].worst = w.tally[0].total = w.tally[0].global_use = 0.0
     w.tally[0].leaning = NONE
     clear(w.uses, len(w.uses))
     if not prepare(w):

@@ -30,7 +30,7 @@ def judge(w: Work, allowed: float, depth: int) -> Score:
         return NO_TRUSS
     if count_variables(w) and excess < math.inf:
         read_values(w)
-    return Score(cost, excess, tally.whole, tally.restraint if tally.whole else NONE)
+    return Score(cost, excess, tally.global_use, tally.restraint if tally.global_use else NONE)
 
 
 class ChordModel(Work):

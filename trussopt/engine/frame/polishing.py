@@ -4,9 +4,9 @@ import math
 
 from ...compiler.jit import entry, kernel
 from ..polish.choosing import clear_floors, sweep, terms_for
-from ..polish.ledger import Polish, allow, keep, polish_of
-from ..polish.model import BY_STATE, IGNORE_JOINTS, KEPT, THOROUGH
-from ..polish.rounds import explore, improve, make_pass
+from ..polish.ledger import Polish, keep, polish_of
+from ..polish.model import AFRESH, ALIKE_WITH_PLATES, AS_SIZED, BY_STATE, IGNORE_JOINTS, KEPT, THOROUGH, WATCHED
+from ..polish.rounds import make_feasible, polish_sections
 from ..polish.sizing import size
 from ..polish.sqp import assess, empty_sqp
 from ..polish.tuning import PolishTuning
@@ -23,8 +23,6 @@ from .records import FIRST_ORDER
 from .screening import screen, wake_all
 from .shifting import corner_from, is_active, place_of, shift, straighten
 
-AS_SIZED, AFRESH, ALIKE, ALIKE_WITH_PLATES = range(4)  # the sections that a polish starts from
-_WATCHED = 0.87  # the use from which a limit on the whole truss is measured, and a combination joins the stress state
 _STRICTER = 1.001  # a margin past this is a second try, after `check` has disagreed
 _TIDY = 1.0005  # the rise in cost that round coordinates are worth
 _NEARLY_LEVEL, _LEVEL = 0.01, 1.004  # a slope that is better taken out, and the rise in cost that this is worth
@@ -117,15 +115,12 @@ def polish(p: Polish, start: int, cutoff: float, budget: float, refits: bool, la
     ledger = p.ledger[0]
     if not _start(p, w, start, cutoff):
         return math.inf, math.inf
-    w.tally[0].floor = _WATCHED
-    allow(p, budget)
-    make_pass(p)
-    improve(p, refits, True)
+    w.tally[0].floor = WATCHED
+    polish_sections(p, budget, refits, last)
     if last and not ledger.excess:
-        explore(p)
         _tidy(p, w)
         _level(p, w)
     if last and wake_all(w):
-        make_pass(p)
+        make_feasible(p)
     w.restore(KEPT)
     return cost_of(w) if build(w) and ledger.excess < math.inf else math.inf, ledger.excess

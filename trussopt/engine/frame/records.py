@@ -46,7 +46,8 @@ class ShopRules(NamedTuple):
     shortest: float
     longest: float
     near: float
-    grid: float  # joints move in multiples of this
+    grid: float  # joints end on multiples of this, where that costs next to nothing
+    fine_grid: float  # they move by multiples of this: a millimetre, or a sixteenth of an inch
     phi: float
     sag_gravity: float
     sway: float  # the share of a frame's vertical loads that acts sideways
@@ -165,9 +166,9 @@ class Variables(NamedTuple):
 
 
 # The sums of a judgement that is under way: the `worst` excess over a limit, and their `total`; the worst use of a
-# limit on the `whole` truss, of those over the `floor`, and the `restraint` that would help it most; and the restraint
-# at the free joint that is `leaning` the hardest.
-TALLY = record("worst total whole floor", "restraint leaning")
+# limit on the whole truss (`global_use`), of those over the `floor`, and the `restraint` that would help it most; and
+# the restraint at the free joint that is `leaning` the hardest.
+TALLY = record("worst total global_use floor", "restraint leaning")
 PLANES = 2  # values for each joint against the region's slanted faces
 GOVERNING_ROW, FOUND = 1, 4  # in `found`, and its length
 

@@ -28,9 +28,9 @@ _TOLERANCE = 5e-3  # on a mode; its eigenvalue has twice the digits
 
 @kernel
 def _becomes_worst(w: Work, use: float, explain: bool) -> bool:
-    if not explain or not w.tally[0].floor < use < math.inf or use <= w.tally[0].whole:
+    if not explain or not w.tally[0].floor < use < math.inf or use <= w.tally[0].global_use:
         return False
-    w.tally[0].whole, w.tally[0].restraint = use, NONE
+    w.tally[0].global_use, w.tally[0].restraint = use, NONE
     clear_partials(w.analysis)
     for m in range(len(w.skeleton.ends)):
         put(w.sizing.shares, m, (0.0, 0.0, 0.0))

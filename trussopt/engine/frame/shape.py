@@ -132,12 +132,6 @@ def bound_step(w: Work, room: Floats) -> None:
 
 
 @kernel
-def _fine_grid(w: Work) -> float:
-    """Joints move by whole multiples of this: a millimetre, or a sixteenth of an inch."""
-    return float(w.job.rules.grid / (8.0 if abs(w.job.rules.grid / w.job.prices.metre - 0.0127) < 1e-6 else 10.0))
-
-
-@kernel
 def _onto_station(w: Work, v: int) -> None:
     """A panel point is under a load or clear of it, so one that comes too near goes under it."""
     first = w.variables.starts[v]
@@ -155,7 +149,7 @@ def _onto_station(w: Work, v: int) -> None:
 @kernel
 def advance(w: Work, step: Floats, share: float) -> bool:
     """By whole multiples of the fine grid, or else right up to a bound."""
-    grid = _fine_grid(w)
+    grid = w.job.rules.fine_grid
     for v, scale in enumerate(w.variables.scales):
         (low, high), distance = _room(w, v), share * step[v] * scale
         if low + grid / 2.0 < distance < high - grid / 2.0:

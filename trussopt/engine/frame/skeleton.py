@@ -11,7 +11,7 @@ from ...model.geometry import nearest_joints, nearest_on_segment
 from ..candidate import Candidate
 from ..elastic.stating import padded
 from ..given import anchored_joints
-from ..polish.stock import Grouping, rings
+from ..polish.stock import Grouping, cycles
 from ..task import Task
 from .cutting import STRAIGHT
 from .job import Frame
@@ -179,7 +179,7 @@ def skeleton_of(frame: Frame, candidate: Candidate, longest: float = math.inf) -
     runs = [
         (a, b) for a, b in _stock_runs(chords, lengths, longest) if (fixed[a], existing[a]) == (fixed[b], existing[b])
     ]
-    orbit, family = rings(len(ends), ties), rings(len(ends), ties + runs)
+    orbit, family = cycles(len(ends), ties), cycles(len(ends), ties + runs)
     grouping = Grouping((chord >= 0).astype(np.int64), chord, _following(candidate), fixed, existing, orbit, family)
     levels = np.array(candidate.levels or range(joints))
     skeleton = Skeleton(np.array(ends), grouping, rules, neighbours, freedom, levels, mirrors, twins)

@@ -9,10 +9,10 @@ from ...model.arrays import Flags, Floats
 from ...model.geometry import nearest_joints
 from ...physics.inputs import COLUMN, Actions, BraceActions
 from ..elastic.records import HELD, OPTIONAL, VIBRATION_MODE, Mesh
-from ..elastic.room import analysis_of, mesh_of, whole
+from ..elastic.room import analysis_of, mesh_of
 from ..polish.model import SLOTS
 from ..polish.stock import sizing_of
-from ..truss import JOINTS, MEMBERS, empty_truss
+from ..truss import JOINTS, MEMBERS, empty_truss, integers
 from .job import Frame
 from .model import ChordModel
 from .records import (
@@ -49,9 +49,9 @@ def _response(elements: int, combinations: int, rows: int) -> Response:
     forces, moments, reserves, excesses = np.zeros((4, rows, elements))
     end_moments, eccentric = np.zeros((2, elements, rows, 2))
     return Response(
-        rows=whole(rows, 2),
-        near_limit=whole(VIBRATION_MODE + 1),
-        dormant=whole(combinations),
+        rows=integers(rows, 2),
+        near_limit=integers(VIBRATION_MODE + 1),
+        dormant=integers(combinations),
         forces=forces,
         moments=moments,
         reserves=reserves,
@@ -61,7 +61,7 @@ def _response(elements: int, combinations: int, rows: int) -> Response:
         shears=np.zeros((elements, rows)),
         sideways_moments=np.zeros((elements, combinations, 2)),
         actions=np.zeros((elements, rows, len(Actions._fields))),
-        compressed=whole(elements),
+        compressed=integers(elements),
         swayed=np.zeros((elements, 5)),
     )
 
@@ -98,35 +98,35 @@ def work_on(
         mesh,
         analysis_of(mesh, job.holds, job.loads, job.criteria, couplings, frame.task.stop),
         Cuts(
-            counts=whole(COUNTS),
-            first=whole(members + 1),
-            member=whole(elements),
+            counts=integers(COUNTS),
+            first=integers(members + 1),
+            member=integers(elements),
             clearances=np.zeros(members),
-            straight=whole(2 * elements, 3),
-            piece=whole(elements),
+            straight=integers(2 * elements, 3),
+            piece=integers(elements),
             piece_lengths=np.zeros(elements),
-            likeness=whole(elements),
+            likeness=integers(elements),
             landings=np.zeros((len(frame.points), 2)),
         ),
         Welds(
-            chord=whole(joints, 2),
+            chord=integers(joints, 2),
             angle_use=np.zeros(joints),
-            coplanar=whole(joints),
-            starts=whole(joints + 1),
-            braces=whole(sides, MOST_BRACES),
+            coplanar=integers(joints),
+            starts=integers(joints + 1),
+            braces=integers(sides, MOST_BRACES),
             cosines=np.zeros((sides, MOST_BRACES)),
             sines=np.zeros((sides, MOST_BRACES)),
-            through=whole(sides),
+            through=integers(sides),
             across=np.zeros((sides, 3)),
-            crossed=whole(sides),
-            multiplanar=whole(sides),
+            crossed=integers(sides),
+            multiplanar=integers(sides),
             actions=np.zeros((rows, len(BraceActions._fields))),
         ),
         _response(elements, len(job.loads.strength), rows),
         sizing_of(stock, skeleton.grouping, choices.section),
         tally=tally,
         found=np.zeros(FOUND),
-        touched=whole(2, joints + 1),
+        touched=integers(2, joints + 1),
         uses=np.zeros(uses),
         values=np.zeros(values),
         scales=np.ones(values),

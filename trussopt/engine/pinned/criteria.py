@@ -62,9 +62,9 @@ class _Sizing:
     def __init__(self, work: Workspace, groups: Groups) -> None:
         self.work, self.groups, self.constraints = work, groups, reference_to(empty_constraints(work))
         self.unit = groups.prices().sum() or 1.0
-        self.whole = int(work.analysis.state["rows"][0])  # the number of constraints before the members' own
+        self.global_rows = int(work.analysis.state["rows"][0])  # the number of constraints before the members' own
         self.multipliers = np.zeros(len(self.constraints.values))
-        own = np.arange(self.whole, len(self.multipliers)).reshape(-1, *self.constraints.resistances.shape)
+        own = np.arange(self.global_rows, len(self.multipliers)).reshape(-1, *self.constraints.resistances.shape)
         self.own: Ints = own[:, groups.sized].swapaxes(0, 1)  # (sized members, combinations, limits)
 
     def _gradient(self, constraints: Ints, weights: Floats) -> Floats:
@@ -93,9 +93,9 @@ class _Sizing:
 
     def _near(self) -> Ints:
         """The limits on the whole truss that are the nearest, or that had a multiplier in the last step."""
-        values = self.constraints.values[: self.whole]
+        values = self.constraints.values[: self.global_rows]
         nearest = values.argsort()[-_MOST_NEAR:]
-        return np.union1d(nearest[values[nearest] > _NEAR], self.multipliers[: self.whole].nonzero()[0])
+        return np.union1d(nearest[values[nearest] > _NEAR], self.multipliers[: self.global_rows].nonzero()[0])
 
     def step(self, fall: Floats, rise: Floats, margin: float) -> Floats | None:
         """Within the move limits, though an overloaded member may rise further. None if nothing is overloaded in a
@@ -109,7 +109,7 @@ class _Sizing:
         governing = self._governing(needs)
         need = needs.ravel()[governing]
         need += margin * (need > 0)
-        active = self.whole + multipliers[self.whole :].nonzero()[0]
+        active = self.global_rows + multipliers[self.global_rows :].nonzero()[0]
         on_others = self._gradient(active, multipliers[active])
         on_others += np.bincount(self.groups.of, (multipliers[self.own] * slopes).sum((1, 2)))
 
@@ -122,7 +122,7 @@ class _Sizing:
         multipliers[near], factors, unbalanced = _solve_dual(
             self.groups.prices() / self.unit, on_others, jacobian, excess, np.exp([low, high]), multipliers[near]
         )
-        multipliers[self.whole :] *= 1 - _RELAXATION
+        multipliers[self.global_rows :] *= 1 - _RELAXATION
         multipliers[multipliers < 1e-14] = 0.0
         renewed = (low == need) * unbalanced.clip(0) / (slopes.ravel()[governing] * factors)
         multipliers[self.own.ravel()[governing]] += _RELAXATION * renewed

@@ -8,17 +8,24 @@ from ...model import Design
 from ..candidate import Candidate
 from ..elastic.records import VIBRATION_MODE
 from ..given import move_to, shift_joints
+from ..polish.model import ROUNDED
 from ..randomness import generator
 from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
+from .branching import branch_and_bound
 from .building import design_of, give_areas, given_workspace
-from .polisher import ROUNDED, Polisher, State
+from .polisher import Polisher, State
 from .sizing import size_directly
 from .tuning import PinnedTuning
 from .variety import section_prices, share_areas
 
 _FREE_PASSES = 8
 _ROUGH, _FINE = 1e-6, 1e-9  # tolerances
+_LOCAL = 0.15, 1e-7  # the effort and tolerance of a single solve
+_REDRAWN = 0.25  # the share of the areas that change, in a start near the best
+_NEAR, _FAR = 0.15, 0.5  # of the median length: how far the joints move in such a start, and in any other
+_MOST_SCATTERS = 10  # to get away from a mechanism
+_BRANCHED_GROUPS, _BRANCHED_MEMBERS = 20, 75  # past which a branch and bound has fewer nodes
 
 
 class Ranked(NamedTuple):
@@ -41,14 +48,14 @@ def refine_given(task: Task, candidate: Candidate, tuning: PinnedTuning) -> Desi
     move_to(work.truss, task.scaled(candidate.joints))
     if candidate.areas is not None and len(candidate.areas):
         give_areas(work, candidate.areas)
-    polisher = Polisher(task, work, generator(0))
-    polisher.size(2 * polisher.determinate)
+    polisher = Polisher(task, work, generator(0), tuning)
+    polisher.size(2 if polisher.determinate else 0)
     if polisher.discrete:
         polisher.move_joints()
         polisher.choose_sections(tuning.free_budget)
         polisher.move_joints()
     else:
-        polisher.relax(0.15, 1e-7)
+        polisher.relax(*_LOCAL)
     return _finish(task, polisher).design
 
 
@@ -76,12 +83,12 @@ def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -
     """Another start. Members that the best design starves get a chance, as that is what traps most starts."""
     members, stocks, truss = polisher.members, polisher.stocks, polisher.work.truss
     areas = members["area"].mean() * np.exp(random.normal(0, 1, len(members)))
-    areas = np.where(random.random(len(members)) < 0.25, areas, members["area"]) if near_best else areas
+    areas = np.where(random.random(len(members)) < _REDRAWN, areas, members["area"]) if near_best else areas
     areas = areas[members["leader"]].clip(stocks["least_area"], stocks["most_area"])
     members["area"] = np.where(members["section"] == stocks["shape"], areas, members["area"])
     if polisher.shapes:
         room = truss.room[: polisher.shapes]
-        reach = np.nan_to_num(np.median(polisher.work.mesh.lengths)) * (0.15 if near_best else 0.5) + 0.01
+        reach = np.nan_to_num(np.median(polisher.work.mesh.lengths)) * (_NEAR if near_best else _FAR) + 0.01
         shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
 
 
@@ -92,20 +99,15 @@ def _is_confirmed(optima: list[State], starts: int, tuning: PinnedTuning) -> boo
     return reached >= (starts if reached == len(optima) else 2 * starts - 1)
 
 
-def _relaxed_optima(
-    polisher: Polisher, random: np.random.Generator, effort: float, first: bool, tuning: PinnedTuning
-) -> list[State]:
+def _relaxed_optima(polisher: Polisher, random: np.random.Generator, effort: float, first: bool) -> list[State]:
     """From several starts, with every size continuous."""
-    members, stocks, optima = polisher.members, polisher.stocks, list[State]()
+    members, stocks, tuning, optima = polisher.members, polisher.stocks, polisher.tuning, list[State]()
     if polisher.discrete:
         members["section"] = stocks["shape"]
     if not polisher.large and not polisher.determinate:  # equal areas favour no load path
         members["area"] = members["area"].max().clip(stocks["least_area"], stocks["most_area"])
-    convex = (
-        polisher.determinate
-        and not polisher.shapes
-        and not polisher.work.analysis.criteria.modes["kind"].tolist().count(VIBRATION_MODE)
-    )
+    vibrates = VIBRATION_MODE in polisher.work.analysis.criteria.modes["kind"].tolist()
+    convex = polisher.determinate and not (polisher.shapes or vibrates)
     starts = most = max(round(tuning.starts * effort**0.5), 1)
     if convex or polisher.large:
         starts = most = 1
@@ -128,44 +130,46 @@ def _relaxed_optima(
     return optima
 
 
-def _round_sections(
-    task: Task, polisher: Polisher, relaxed: State, effort: float, first: bool, tuning: PinnedTuning
-) -> bool:
+def _is_bounded_by_relaxing(task: Task) -> bool:
+    """A catalogue's inertia does not follow from its area, and continuous sizes know nothing of prices or variety."""
+    problem = task.problem
+    if problem.sections.catalogue and (problem.buckling != "none" or problem.limits.slenderness):
+        return False
+    return problem.goal == "weight" and not (problem.fabrication.max_sections or (task.given and task.given.existing))
+
+
+def _round_sections(task: Task, polisher: Polisher, relaxed: State, effort: float, first: bool) -> bool:
     """Round the relaxed optimum, and branch from it. True if that proves the best choice."""
-    problem, groups, members = task.problem, len(polisher.leaders), len(polisher.members)
+    tuning, exact = polisher.tuning, _is_bounded_by_relaxing(task)
     polisher.resume(relaxed)
     polisher.choose_sections(tuning.rounding_budget, ROUNDED)
     polisher.move_joints()
-    # A catalogue's inertia does not follow from its area, so where inertia counts the relaxation is only a guide.
-    exact = not problem.sections.catalogue or not (problem.buckling != "none" or problem.limits.slenderness)
-    exact = exact and problem.goal == "weight" and not (task.given and task.given.existing)
     if polisher.large or not (polisher.shapes or (exact and first)):
         return False
     polisher.resume(relaxed)
-    nodes = effort * (80 if polisher.shapes else 1000) * min(1.0, 20 / groups, 75 / members) ** 2
-    return polisher.branch(round(nodes)) and exact and not polisher.shapes
+    share = min(1.0, _BRANCHED_GROUPS / len(polisher.leaders), _BRANCHED_MEMBERS / len(polisher.members)) ** 2
+    nodes = round(effort * share * (tuning.shape_nodes if polisher.shapes else tuning.nodes))
+    return branch_and_bound(polisher, nodes) and exact and not polisher.shapes
 
 
-def _search_sections(
-    polisher: Polisher, random: np.random.Generator, effort: float, start: State, tuning: PinnedTuning
-) -> None:
+def _search_sections(polisher: Polisher, random: np.random.Generator, effort: float, start: State) -> None:
     if polisher.shapes and not polisher.large and not polisher.work.stop[0]:
-        for turn in range(round(12 * effort)):
+        for turn in range(round(polisher.tuning.scatters * effort)):
             polisher.resume(polisher.best)
             _scatter(polisher, random, turn % 2 == 0)
             polisher.size(2)
             polisher.move_joints()
     polisher.resume(polisher.best if polisher.best.price < np.inf else start)
-    polisher.choose_sections(effort * tuning.given_budget, kicks=True)
+    polisher.choose_sections(effort * polisher.tuning.given_budget, kicks=True)
     polisher.move_joints()
 
 
 def solve_given(task: Task, effort: float, seed: int, number: int, tuning: PinnedTuning) -> Ranked:
     """One of several independent attempts. The first starts from the truss as given."""
-    polisher = Polisher(task, given_workspace(task), generator(seed, number))
+    polisher = Polisher(task, given_workspace(task), generator(seed, number), tuning)
     random, start = np.random.default_rng([seed, number]), polisher.best
     passes = _FREE_PASSES if polisher.large or polisher.discrete else 2 if polisher.determinate else 1
-    for _ in range(10):  # the joints may have been drawn where the truss is a mechanism
+    for _ in range(_MOST_SCATTERS):  # the joints may have been drawn where the truss is a mechanism
         if polisher.size(passes).price < np.inf or not polisher.shapes:
             break
         polisher.resume(start)
@@ -174,13 +178,13 @@ def solve_given(task: Task, effort: float, seed: int, number: int, tuning: Pinne
         polisher.resume(start)
     if task.stop[0]:
         return _finish(task, polisher)
-    relaxed = _relaxed_optima(polisher, random, effort, not number, tuning)
+    relaxed = _relaxed_optima(polisher, random, effort, not number)
     prices = [state.price for state in relaxed]
     if not polisher.discrete:
         # Moving joints can change which members are struts, and starts that agree may all have missed that.
         unsure = task.loads.any() or not _is_confirmed(relaxed, len(relaxed), tuning)
         return _finish(task, polisher, bool(polisher.shapes and unsure))
-    if _round_sections(task, polisher, relaxed[int(np.argmin(prices))], effort, not number, tuning):
+    if _round_sections(task, polisher, relaxed[int(np.argmin(prices))], effort, not number):
         return _finish(task, polisher)
-    _search_sections(polisher, random, effort, start, tuning)
+    _search_sections(polisher, random, effort, start)
     return _finish(task, polisher, True)

@@ -8,7 +8,7 @@ import numpy as np
 from ...model.arrays import Ints
 from ...physics.inputs import COLUMN, prices_of
 from ..elastic.records import Records
-from ..polish.stock import Grouping, Sizing, Stock, rings, sizing_of
+from ..polish.stock import Grouping, Sizing, Stock, cycles, sizing_of
 from ..space import NONE
 from ..task import Task
 from .rules import statement_of
@@ -26,7 +26,7 @@ class Listing(NamedTuple):
 def _sizing(stock: Stock, roles: Ints, existing: Ints, leaders: Ints) -> Sizing:
     offered, nothing = stock.offered[roles], np.full((len(roles), 2), NONE)
     fixed = np.where(offered.sum(1) == 1, (offered * np.arange(offered.shape[1])).sum(1), NONE)
-    orbits = rings(len(roles), (pair for pair in enumerate(leaders.tolist()) if fixed[pair[0]] == fixed[pair[1]]))
+    orbits = cycles(len(roles), (pair for pair in enumerate(leaders.tolist()) if fixed[pair[0]] == fixed[pair[1]]))
     grouping = Grouping(roles.copy(), nothing[:, 0].copy(), nothing, fixed, existing[roles], orbits, orbits)
     return sizing_of(stock, grouping, np.zeros(len(roles), np.int64))
 

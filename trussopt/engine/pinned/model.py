@@ -12,7 +12,7 @@ from ..elastic.mesh import measure
 from ..elastic.records import Criteria, Records
 from ..elastic.rows import differentiate_row, is_sideways
 from ..polish.agenda import Agenda
-from ..polish.model import BEFORE_STEP, NO_TRUSS, OTHER_EXCESSES, SLOTS, THOROUGH, Score
+from ..polish.model import BEFORE_STEP, NO_TRUSS, OTHER_EXCESSES, SLOTS, THOROUGH, WATCHED, Score
 from ..polish.stock import Sizing, count_sections, use_of_variety
 from ..qp import Subproblem
 from ..references import by_value, record_of
@@ -39,8 +39,7 @@ from .members import price_at, take_section, total_price, use_of
 from .shape import beyond_rounding, shape_rows, total_overrun
 from .workspace import MEMBER, PASS, Workspace
 
-_WATCHED = 0.87  # the use from which a mode is measured, in listed sections
-_ROUGH, _FINE = 5e-3, 2e-5  # tolerances on such a mode: on the way, and in a thorough judgement
+_ROUGH, _FINE = 5e-3, 2e-5  # tolerances on a mode, in listed sections: on the way, and in a thorough judgement
 _WORST_USE = 100.0
 _STRIDE, _LEAST_STRIDE = 0.3, 0.003  # a joint's longest step: a share of its shortest member, and a length
 _SHRINK, _GROW, _CATCH_UP = 0.2, 3.0, 0.1  # an area's: factors on itself, and a share of the largest
@@ -105,7 +104,7 @@ def has_failed(bars: Bars, m: int) -> bool:
 def _explain(bars: Bars, r: int) -> float:
     """Write the shares in a row of the whole truss. Returns its use, or 0 if no size would change that."""
     work, limit = bars.work, bars.work.analysis.rows[r]
-    if not _WATCHED < limit.use < math.inf or (is_sideways(limit) and not work.rules.rigid):
+    if not WATCHED < limit.use < math.inf or (is_sideways(limit) and not work.rules.rigid):
         return 0.0
     differentiate_row(work.analysis, r)
     for m in range(work.truss.size[MEMBERS]):
@@ -122,21 +121,21 @@ def _judge_listed(bars: Bars, allowed: float, depth: int) -> Score:
     if not analyse(work, work.rules.second_order):
         return NO_TRUSS
     falls = deflected and not update_extras(work, EXACT)
-    worst = total = max(use_of_variety(bars.sizing) - 1.0, 1.0 * falls)
+    worst = total = max(use_of_variety(bars.sizing) - 1.0, 1.0 if falls else 0.0)
     for m, s in enumerate(bars.sizing.section):
         use = work.members[m].use = member_use(bars, m, s)
         worst, total = max(worst, use - 1.0), total + max(use - 1.0, 0.0)
     if worst > allowed:
         return Score(cost, math.inf, 0.0, NONE)
-    r = respond_structure(work, bars.constraints, _WATCHED, 1, _FINE if depth == THOROUGH else _ROUGH)
-    whole = 0.0
+    r = respond_structure(work, bars.constraints, WATCHED, 1, _FINE if depth == THOROUGH else _ROUGH)
+    global_use = 0.0
     if r != NONE:
         excess = max(min(work.analysis.rows[r].use / PASS, _WORST_USE) - 1.0, 0.0)
-        worst, total, whole = max(worst, excess), total + excess, _explain(bars, r)
+        worst, total, global_use = max(worst, excess), total + excess, _explain(bars, r)
     if count_variables(bars):
         respond_members(work, bars.constraints)
     bars.values[-1] = beyond_rounding(work, total_overrun(work, True))
-    return Score(cost, worst + OTHER_EXCESSES * (total - worst) + bars.values[-1], whole, NONE)
+    return Score(cost, worst + OTHER_EXCESSES * (total - worst) + bars.values[-1], global_use, NONE)
 
 
 @kernel

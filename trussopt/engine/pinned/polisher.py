@@ -10,12 +10,12 @@ from ...compiler.jit import entry
 from ...model.arrays import Floats, Ints
 from ..elastic.records import Records
 from ..polish.choosing import sweep, terms_for
-from ..polish.ledger import Polish, allow, polish_of
-from ..polish.model import IGNORE_JOINTS, KEPT
-from ..polish.rounds import explore, improve, make_pass
+from ..polish.ledger import Polish, polish_of
+from ..polish.model import AFRESH, AS_SIZED, IGNORE_JOINTS, KEPT, ROUNDED
+from ..polish.rounds import polish_sections
 from ..polish.sizing import size
 from ..polish.sqp import FEASIBLE, FROM_OUTSIDE, Sqp, empty_sqp, optimise
-from ..polish.tuning import POLISH_TUNING
+from ..polish.stock import is_variety_limited
 from ..references import record_of, reference_to
 from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
@@ -24,13 +24,14 @@ from .lagrangian import optimise_large
 from .listing import NO_LISTING, NO_SIZING, listing_of, sizing_for
 from .model import PinnedModel, model_of
 from .sizing import size_directly
+from .tuning import PINNED_TUNING, PinnedTuning
 from .workspace import Workspace
 
-AS_SIZED, AFRESH, ROUNDED = range(3)  # the listed sections that a polish starts from
 _ROUNDING_FLOOR = 0.85  # of a continuous area: the least that it is rounded to
 _MOST_GIVEN_VARIABLES = 130  # past this, the methods for large trusses are faster
 _MOST_VARIABLES = 400  # of a subproblem
 _MOST_WORK = 6000  # groups × members, past which a budget shrinks
+_LEAST_STEPS, _MOST_STEPS, _STEP_WORK = 40, 400, 3e6  # of SQP; for a free truss, the last bounds steps × variables²
 _SLACK = 0.1  # moving a joint can load even the lightest member by this normalised force
 _RUNAWAY = 1e14  # times a unit member's price: it is reached only when self-weight outgrows the strength that it buys
 
@@ -50,16 +51,12 @@ class State:
 
 
 @entry
-def _choose_sections(p: Polish, start: int, budget: float, kicks: bool) -> tuple[float, float]:
+def _choose_sections(p: Polish, start: int, budget: float, least: float, kicks: bool) -> tuple[float, float]:
     if start == ROUNDED:
         sweep(p.model, terms_for(p.model, p.model.price(), IGNORE_JOINTS), True)
     if start != AS_SIZED and size(p.model, math.inf).cost == math.inf:
         return math.inf, math.inf
-    allow(p, budget)
-    make_pass(p)
-    improve(p, True, True)
-    if kicks:
-        explore(p)
+    polish_sections(p, max(budget, least) if kicks and is_variety_limited(p.model.sizing) else budget, True, kicks)
     p.model.restore(KEPT)
     return p.ledger[0].cost, p.ledger[0].excess
 
@@ -67,9 +64,9 @@ def _choose_sections(p: Polish, start: int, budget: float, kicks: bool) -> tuple
 class Polisher:
     """Tries things on a truss, and keeps the best state that it passes through."""
 
-    def __init__(self, task: Task, work: Workspace, rng: Ints) -> None:
+    def __init__(self, task: Task, work: Workspace, rng: Ints, tuning: PinnedTuning = PINNED_TUNING) -> None:
         size, rules = work.truss.size, work.rules
-        self.work, self.rng, self.shapes = work, rng, int(size[VARIABLES])
+        self.work, self.rng, self.tuning, self.shapes = work, rng, tuning, int(size[VARIABLES])
         self.members: Records = work.members[: size[MEMBERS]]
         self._bytes = self.members.view(np.uint8)  # NumPy copies records field by field
         self.stocks: Records = rules.stocks[self.members["stock"]]
@@ -79,7 +76,7 @@ class Polisher:
         self.determinate = size[MEMBERS] == size[FREEDOMS] and not work.mesh.sprung
         variables = self.shapes + len(self.leaders)
         self.large = variables > (_MOST_GIVEN_VARIABLES if rules.given else _MOST_VARIABLES)
-        self._most_steps = 400 if rules.given else int(min(max(3e6 / variables**2, 40), 400))
+        self._free_steps = int(min(max(_STEP_WORK / variables**2, _LEAST_STEPS), _MOST_STEPS))
         self._runaway = _RUNAWAY * rules.sections["rate"][-1]
         self.best = self.state(np.inf, np.inf)
 
@@ -94,10 +91,10 @@ class Polisher:
 
     @cached_property
     def _sqp(self) -> Sqp:
-        space, rules, shapes = self.work.space, self.work.rules, self.shapes * self.model.moves_joints
+        space, rules, shapes = self.work.space, self.work.rules, self.shapes if self.model.moves_joints else 0
         relaxes = not self.large and (rules.given or not self.discrete)
         kinds = 2 + bool(len(space.obstacles)) + bool(len(rules.keep_outs)) + space.uncrossed + rules.paired
-        width, limits = shapes + len(self.leaders) * relaxes, len(self.model.values)
+        width, limits = shapes + len(self.leaders) if relaxes else shapes, len(self.model.values)
         return reference_to(empty_sqp(width, limits, min(4 * kinds, 10) * shapes, _SLACK if shapes else 0.0))
 
     def state(self, price: float, overload: float) -> State:
@@ -130,8 +127,8 @@ class Polisher:
             self.take_sections(self.members["area"])
         self._number_sections()
         sqp.state["analyses"] = sqp.state["has_hessian"] = 0
-        polish = reference_to(polish_of(record_of(self.model), record_of(sqp), POLISH_TUNING, self.rng))
-        return self._found(*_choose_sections(polish, start, float(budget), kicks))
+        polish = reference_to(polish_of(record_of(self.model), record_of(sqp), self.tuning.polish, self.rng))
+        return self._found(*_choose_sections(polish, start, float(budget), self.tuning.least_budget, kicks))
 
     def _number_sections(self) -> None:
         if self.discrete:
@@ -152,7 +149,7 @@ class Polisher:
             else:
                 size_by_criteria(self.work, round(20 + 80 * share))
             return np.inf if self.discrete else self.size(0).price
-        steps = round(self._most_steps * min(effort, 1.0) ** (not self.work.rules.given))
+        steps = _MOST_STEPS if self.work.rules.given else round(self._free_steps * min(effort, 1.0))
         price, overload = self.solve(steps, tolerance)
         if self.discrete:
             return price if overload < 1e-4 else np.inf
@@ -180,39 +177,3 @@ class Polisher:
         else:
             self.solve(steps, 1e-7)
         return self.size(0)
-
-    def branch(self, nodes: int) -> bool:
-        """Branch and bound on the areas, from the relaxed optimum in the workspace. True if it ran to the end."""
-        members, bounds, leaders = self.members, self.model.bounds, self.leaders
-        areas = np.unique(np.delete(self.work.rules.sections["area"], self.work.rules.stocks["shape"]))
-        groups = members["leader"].copy()
-        lengths, pending = np.bincount(groups, self.work.mesh.lengths)[leaders], [(bounds.copy(), self.state(0.0, 0.0))]
-        for _ in range(nodes):
-            pending = [node for node in pending if self.best.rank > (0.0, node[1].price * (1 + 1e-4))]
-            if not pending or self.work.stop[0]:
-                break
-            bounds[:], parent = pending.pop()
-            self.resume(parent)
-            members["area"] = members["area"].clip(*bounds[groups].T)
-            price, overload = self.solve(60, 1e-6)
-            if overload > 1e-4 or self.best.rank < (0.0, price * (1 + 1e-4)):
-                continue
-            sizes = members["area"][leaders]
-            above = areas.searchsorted(sizes * (1 - 1e-5)).clip(max=len(areas) - 1)
-            up, down = areas[above] - sizes, sizes - areas[(above - 1).clip(min=0)]
-            gaps = np.minimum(up, down) * lengths * (np.minimum(up, down) > 1e-4 * sizes)
-            if not gaps.any():
-                self.take_sections(members["area"] * (1 + 2e-4))
-                if self.shapes:
-                    self.move_joints()
-                else:
-                    self.size(0)
-                pending.sort(key=lambda node: -node[1].price)
-                continue
-            group, state, larger, smaller = int(gaps.argmax()), self.state(price, 0.0), bounds.copy(), bounds.copy()
-            larger[leaders[group], 0], smaller[leaders[group], 1] = areas[above[group]], areas[above[group] - 1]
-            pending += [
-                (child, state) for child in ((smaller, larger) if up[group] < down[group] else (larger, smaller))
-            ]
-        bounds[:] = 0.0, np.inf
-        return not pending and not self.best.overload

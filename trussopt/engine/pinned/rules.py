@@ -46,7 +46,7 @@ def _masses(task: Task) -> Floats:
 def _misplacement(task: Task) -> float:
     """Where joints move there is always some, as a search finds the shapes that magnify it."""
     moves = not task.given or task.truss.size[VARIABLES] > 0
-    return task.problem.misplacement or _LEAST_MISPLACEMENT * (moves and len(task.fixed) <= _MOST_MISPLACED)
+    return task.problem.misplacement or (_LEAST_MISPLACEMENT if moves and len(task.fixed) <= _MOST_MISPLACED else 0.0)
 
 
 def _is_rigid(problem: Problem) -> bool:
@@ -57,6 +57,7 @@ def _rules(task: Task, stocks: Stocks, criteria: Criteria) -> SizingRules:
     problem, limits, sections = task.problem, task.problem.limits, task.problem.sections
     kind = kind_of(problem, problem.known_sections.values())._replace(bending=False)
     bowed = problem.is_real and problem.second_order and not problem.has_chords
+    least_share = MIN_AREA_SHARE * (1.0001 if limits.stable else 0.01)
     return SizingRules(
         member_use=compiled("member_use", kind).address if (stocks.stocks["first"] < stocks.stocks["end"]).any() else 0,
         member_rows=compiled("member_rows", kind).address,
@@ -66,9 +67,7 @@ def _rules(task: Task, stocks: Stocks, criteria: Criteria) -> SizingRules:
         area_unit=area_unit(task),
         sag_gravity=problem.sag_gravity,
         sag_free_length=SAG_FREE_LENGTH / problem.units.si(length=1),
-        least_share=MIN_AREA_SHARE
-        * (1.0001 if limits.stable else 0.01)
-        * (not (sections.min_area or sections.discrete)),
+        least_share=0.0 if sections.min_area or sections.discrete else least_share,
         second_order=problem.second_order,
         reserve=problem.reserve,
         misplacement=_misplacement(task),

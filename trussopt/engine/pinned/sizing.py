@@ -54,7 +54,7 @@ def size_directly(work: Workspace, free_passes: int, stiff: bool) -> tuple[float
             return math.inf, 0.0
         stands = not (work.rules.second_order and (turn or upward)) or update_extras(work, EXACT)
         # Aiming a little past each limit, and more so each turn, makes the passes end.
-        margin = 1.0 + min(1e-8 * 2.5**late, 5e-5 * (late + 1)) * upward
+        margin = 1.0 + min(1e-8 * 2.5**late, 5e-5 * (late + 1)) if upward else 1.0
         worst = respond_movements(work.analysis) if stiff else NONE
         if worst != NONE and not work.analysis.rows[worst].use > (PASS if upward else 0.0):
             worst = NONE
@@ -68,13 +68,16 @@ def size_directly(work: Workspace, free_passes: int, stiff: bool) -> tuple[float
             if worst != NONE:
                 stiffen_row(work, worst, margin)
         before, price = price, total_price(work)
-        limit = _RUNAWAY * price if late == 0 else limit
-        free_passes = turn + 1 if not upward and abs(price - before) <= 1e-9 * price else free_passes
+        if late == 0:
+            limit = _RUNAWAY * price
+        if not upward and abs(price - before) <= 1e-9 * price:
+            free_passes = turn + 1
         if not price <= limit or is_cut_short(work.analysis):
             return math.inf, 0.0
         if upward and not grew and (worst == NONE or price == before) and (stands or overload > 0.0):
             excess = min(work.analysis.rows[worst].use - 1.0, 100.0) if worst != NONE else 0.0
-            return price, overload + excess + (not stands) + beyond_rounding(work, total_overrun(work, True))
+            overload += excess if stands else excess + 1.0
+            return price, overload + beyond_rounding(work, total_overrun(work, True))
         if late > _PATIENCE:
             _grow_all(work, 1.002 ** (late - _PATIENCE))
     return price, _UNSETTLED

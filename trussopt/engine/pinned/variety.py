@@ -6,12 +6,12 @@ import numpy as np
 
 from ...model.arrays import Floats
 from ...physics.inputs import prices_of
+from ..polish.model import AFRESH
 from ..task import Task
 from .listing import listing_of
-from .polisher import AFRESH, Polisher
+from .polisher import Polisher
 
 _MOST_AREAS = 60  # that are considered for continuous members
-_NARROWING = 3.0  # analyses for each group
 _MOST_PRICED = 16  # sections; more never repay their price
 
 
@@ -48,7 +48,7 @@ def needs_shortlist(task: Task) -> bool:
 
 def narrowed_task(task: Task, polisher: Polisher) -> Task | None:
     """The same task with only the listed sections that suit the truss in the workspace."""
-    if polisher.choose_sections(_NARROWING, AFRESH).price == np.inf:
+    if polisher.choose_sections(polisher.tuning.narrowing_budget, AFRESH).price == np.inf:
         return None
     narrowed, keys = copy.copy(task), listing_of(task).keys
     narrowed.shortlist = frozenset(keys[s] for s in polisher.model.sizing.section.tolist())
@@ -71,7 +71,7 @@ def share_areas(task: Task, polisher: Polisher) -> None:
     chosen = np.sort(choices[_cheapest_columns(prices, max(limits[0] - fixed, 1), limits[1])])
     _, firsts, groups = np.unique(chosen.searchsorted(areas), return_index=True, return_inverse=True)
     members["leader"][sized], members["area"][sized] = sized[firsts[groups]], chosen[chosen.searchsorted(areas)]
-    shared = Polisher(task, polisher.work, polisher.rng)
+    shared = Polisher(task, polisher.work, polisher.rng, polisher.tuning)
     shared.size(0)
     shared.relax(1.0, 1e-7)
     polisher.best = shared.best

@@ -9,9 +9,8 @@ from ...model.arrays import Floats, Ints
 
 # A group of members takes a section. A run is a brace, or as much of a chord as is in one section, and may be taken
 # from one member onward, or backward. Each group comes with all that share a section with it by rule.
-RUN, ONWARD, BACKWARD, LIKE_BRACES, LIKE_CHORDS, ALL_ALIKE, GROUPS = range(7)
-REFITTED = GROUPS  # added to a group: the braces are then chosen afresh
-REBALANCE = 2 * GROUPS  # every member takes what it needs, and then stiffness is bought afresh
+GROUPS = RUN, ONWARD, BACKWARD, LIKE_BRACES, LIKE_CHORDS, ALL_ALIKE = tuple(range(6))
+REBALANCE = len(GROUPS)  # every member takes what it needs, and then stiffness is bought afresh
 # The details, which only some models have: a plate goes; a restraint goes or comes; a kink goes; or a panel point
 # slides under the load before or after it.
 WELD, RELEASE, RESTRAIN, STRAIGHTEN, ALIGN_BEFORE, ALIGN_AFTER, KINDS = range(REBALANCE + 1, REBALANCE + 8)
@@ -22,25 +21,32 @@ _REMEMBERED = 1021  # failures
 class Move(NamedTuple):
     kind: int
     place: int  # a member, a joint or a variable
-    was: int  # the member's section, and the one that it takes; both are 0 in other moves
+    was: int  # in a change of section: the member's, and the one that it takes
     takes: int
+    refits: bool  # whether the braces are then chosen afresh
 
 
 class Agenda(NamedTuple):
     length: Ints  # (1,)
-    moves: Ints  # (moves, 4), the most promising first
+    moves: Ints  # (moves, the fields of `Move`), the most promising first
     gains: Floats  # (moves,) that they promise
     failed: Ints  # hashes of the moves that have been tried in vain
 
 
 def empty_agenda() -> Agenda:
-    length, moves, failed = (np.zeros(shape, np.int64) for shape in (1, (_MOST_MOVES, 4), _REMEMBERED))
+    length, moves, failed = (np.zeros(shape, np.int64) for shape in (1, (_MOST_MOVES, len(Move._fields)), _REMEMBERED))
     return Agenda(length, moves, np.zeros(_MOST_MOVES), failed)
 
 
 @kernel
+def move_at(kind: int, place: int) -> Move:
+    """One that is no change of section."""
+    return Move(kind, place, 0, 0, False)
+
+
+@kernel
 def _hash(move: Move) -> int:
-    return ((move.was * 8191 + move.takes) * 65_537 + move.place) * KINDS + move.kind + 1
+    return (((move.was * 8191 + move.takes) * 65_537 + move.place) * KINDS + move.kind) * 2 + move.refits + 1
 
 
 @kernel
@@ -61,18 +67,20 @@ def forget_failures(agenda: Agenda) -> None:
 
 @kernel
 def listed_move(agenda: Agenda, k: int) -> Move:
-    return Move(agenda.moves[k, 0], agenda.moves[k, 1], agenda.moves[k, 2], agenda.moves[k, 3])
+    fields = agenda.moves[k]
+    return Move(fields[0], fields[1], fields[2], fields[3], fields[4] != 0)
 
 
 @kernel
 def _put(agenda: Agenda, k: int, move: Move, gain: float) -> None:
     agenda.gains[k] = gain
-    for field in range(len(move)):
-        agenda.moves[k, field] = move[field]
+    for field, value in enumerate((move.kind, move.place, move.was, move.takes, int(move.refits))):
+        agenda.moves[k, field] = value
 
 
 @kernel
 def propose(agenda: Agenda, move: Move, gain: float) -> None:
+    """Put it in its place on the list, unless it has failed before."""
     length = agenda.length[0]
     if was_in_vain(agenda, move) or (length == _MOST_MOVES and gain <= agenda.gains[-1]):
         return

@@ -9,14 +9,14 @@ from ...physics.member_inputs import COLUMN
 from .. import dense
 from ..space import NONE
 from .groups import ends_family, select_family
-from .model import IGNORE_JOINTS, Model
-from .stock import Sizing, assign, count_sections, is_chord, is_fixed, is_offered
+from .model import IGNORE_JOINTS, ListedModel
+from .stock import AREA, INERTIA_IN, INERTIA_OUT, Sizing, assign, count_sections, is_chord, is_fixed, is_offered
 
 ROUNDING = 1e-9
 FAILING = 0.05  # the least excess that a failed limit counts for
 _MEMBER_PENALTY = 100.0  # times a joint's, which a plate could cure
 _DEARER = 1.1  # the table is in order of cost by length, which welds upset by less than this
-_MOST_PRICE_RISES = 18
+_FIRST_PRICE, _MOST_PRICE_RISES = 0.005, 18  # for each section, of the cost, where too many are in use; it then doubles
 
 
 class Terms(NamedTuple):
@@ -28,12 +28,12 @@ class Terms(NamedTuple):
 
 
 @kernel
-def member_cost(model: Model, m: int, s: int) -> float:
+def member_cost(model: ListedModel, m: int, s: int) -> float:
     return 0.0 if s == model.sizing.grouping.existing[m] else model.price_new(m, s)
 
 
 @kernel
-def terms_for(model: Model, cost: float, joints: int) -> Terms:
+def terms_for(model: ListedModel, cost: float, joints: int) -> Terms:
     """For a trial of that `cost`. Where it has all the sections that it may, one more costs as much again."""
     sizing, stock = model.sizing, model.sizing.stock
     for m, s in enumerate(sizing.section):
@@ -50,11 +50,11 @@ def clear_floors(sizing: Sizing) -> None:
 
 @kernel
 def forbid_shrinking(sizing: Sizing, m: int) -> None:
-    sizing.floors[m, 0] = sizing.stock.sections[sizing.section[m], COLUMN.area]
+    sizing.floors[m, AREA] = sizing.stock.sections[sizing.section[m], COLUMN.area]
 
 
 @kernel
-def selection_cost(model: Model, selection: Ints, s: int) -> float:
+def selection_cost(model: ListedModel, selection: Ints, s: int) -> float:
     cost = 0.0
     for m in selection:
         cost += member_cost(model, m, s)
@@ -62,7 +62,7 @@ def selection_cost(model: Model, selection: Ints, s: int) -> float:
 
 
 @kernel
-def worst_use(model: Model, selection: Ints, s: int, enough: float) -> float:
+def worst_use(model: ListedModel, selection: Ints, s: int, enough: float) -> float:
     """In section `s`. Any figure past `enough` will do."""
     worst = 0.0
     for m in selection:
@@ -73,35 +73,40 @@ def worst_use(model: Model, selection: Ints, s: int, enough: float) -> float:
 
 
 @kernel
-def _overload(model: Model, selection: Ints, s: int, enough: float) -> float:
+def _overload(model: ListedModel, selection: Ints, s: int, enough: float) -> float:
     """The worst excess in section `s`, floors included. Any figure from `enough` up will do."""
     section, floors, worst = model.sizing.stock.sections[s], model.sizing.floors, 0.0
     for m in selection:
         if worst >= enough or not is_offered(model.sizing, m, s):
             return math.inf
-        use = max(model.member_use(m, s), floors[m, 0] / section[COLUMN.area])
-        use = max(use, floors[m, 1] / section[COLUMN.inertia_in], floors[m, 2] / section[COLUMN.inertia_out])
+        use = max(model.member_use(m, s), floors[m, AREA] / section[COLUMN.area])
+        use = max(
+            use,
+            floors[m, INERTIA_IN] / section[COLUMN.inertia_in],
+            floors[m, INERTIA_OUT] / section[COLUMN.inertia_out],
+        )
         if not use <= 1.0 + ROUNDING:
             worst = max(worst, use - 1.0 + FAILING)
     return worst
 
 
 @kernel
-def _merit(model: Model, selection: Ints, s: int, own: float, terms: Terms, least: float) -> float:
+def _merit(model: ListedModel, selection: Ints, s: int, own: float, terms: Terms, least: float) -> float:
     """The selection's `own` cost in section `s`, with its penalties. Any figure from the `least` so far up will do."""
     penalty = _MEMBER_PENALTY * terms.cost
     merit = own + penalty * _overload(model, selection, s, (least - own) / penalty)
     if not merit < least:
         return math.inf
     assign(model.sizing, selection, s)
-    merit += terms.section_price * (0 < model.sizing.users[s] <= len(selection))
+    if 0 < model.sizing.users[s] <= len(selection):  # no other member has it
+        merit += terms.section_price
     if terms.joints != IGNORE_JOINTS:
         merit += model.joints_penalty(selection, terms.cost, terms.joints, least - merit)
     return merit
 
 
 @kernel
-def choose_section(model: Model, selection: Ints, terms: Terms) -> bool:
+def choose_section(model: ListedModel, selection: Ints, terms: Terms) -> bool:
     """Give it the best section, given all the others. True if that is a change."""
     sizing, first = model.sizing, selection[0]
     was, kept = sizing.section[first], sizing.grouping.existing[first]
@@ -126,12 +131,14 @@ def choose_section(model: Model, selection: Ints, terms: Terms) -> bool:
 
 
 @kernel
-def sweep(model: Model, terms: Terms, chords: bool) -> bool:
+def sweep(model: ListedModel, terms: Terms, chords: bool) -> bool:
     """Choose for each family of chords, if they are asked for, and then of braces. True if any changed."""
     sizing, changed = model.sizing, False
-    for braces in range(1 - chords, 2):
+    for in_chord in (True, False):
+        if in_chord and not chords:
+            continue
         for m in range(len(sizing.section)):
-            if ends_family(sizing, m) and is_chord(sizing, m) != braces:
+            if ends_family(sizing, m) and is_chord(sizing, m) == in_chord:
                 changed |= choose_section(model, select_family(sizing, m), terms)
     return changed
 
@@ -146,7 +153,7 @@ def _gather_users(sizing: Sizing, s: int) -> int:
 
 
 @kernel
-def share_sections(model: Model, terms: Terms) -> tuple[bool, float]:
+def share_sections(model: ListedModel, terms: Terms) -> tuple[bool, float]:
     """Let all the members in one section change together, and raise its price until few enough are in use.
 
     Returns whether any changed, and that price.
@@ -161,5 +168,5 @@ def share_sections(model: Model, terms: Terms) -> tuple[bool, float]:
                 changed |= choose_section(model, sizing.selected[:count], Terms(terms.cost, price, terms.joints))
         if count_sections(sizing) <= sizing.stock.most_sections:
             break
-        price = max(2.0 * price, 0.005 * terms.cost)
+        price = max(2.0 * price, _FIRST_PRICE * terms.cost)
     return changed, price

@@ -3,8 +3,10 @@
 from ...compiler.jit import kernel, view
 from ...model.arrays import Ints
 from ..space import NONE
-from .agenda import ALL_ALIKE, BACKWARD, GROUPS, LIKE_CHORDS, ONWARD, REBALANCE, RUN, Move
-from .stock import Sizing, is_chord, is_fixed
+from .agenda import ALL_ALIKE, BACKWARD, GROUPS, LIKE_CHORDS, ONWARD, RUN, Move
+from .stock import AFTER, BEFORE, Sizing, is_chord, is_fixed
+
+_PARTS_OF_A_RUN = RUN, ONWARD, BACKWARD
 
 
 @kernel
@@ -16,14 +18,22 @@ def _add_with_twins(sizing: Sizing, m: int, count: int) -> int:
 
 
 @kernel
+def _add_rest_of_run(sizing: Sizing, m: int, way: int, count: int) -> int:
+    other = sizing.grouping.following[m, way]
+    while other != NONE and other != m and sizing.section[other] == sizing.section[m]:
+        count, other = _add_with_twins(sizing, other, count), sizing.grouping.following[other, way]
+    return count
+
+
+@kernel
 def _gather(sizing: Sizing, group: int, m: int) -> int:
-    section, following, count = sizing.section, sizing.grouping.following, 0
-    if group <= BACKWARD:
+    section, count = sizing.section, 0
+    if group in _PARTS_OF_A_RUN:
         count = _add_with_twins(sizing, m, count)
-        for way in range(group == ONWARD, 2 - (group == BACKWARD)):
-            other = following[m, way]
-            while other != NONE and other != m and section[other] == section[m]:
-                count, other = _add_with_twins(sizing, other, count), following[other, way]
+        if group != ONWARD:
+            count = _add_rest_of_run(sizing, m, BEFORE, count)
+        if group != BACKWARD:
+            count = _add_rest_of_run(sizing, m, AFTER, count)
     else:
         for other in range(len(section)):
             in_role = group == ALL_ALIKE or is_chord(sizing, other) == (group == LIKE_CHORDS)
@@ -75,11 +85,11 @@ def regroup(sizing: Sizing) -> None:
     for m in range(len(family)):
         leaders[m] = family[m] = m
     for m in range(len(family)):
-        for other in (grouping.orbit[m], grouping.following[m, 1]):
+        for other in (grouping.orbit[m], grouping.following[m, AFTER]):
             if other != NONE and section[other] == section[m] and is_fixed(sizing, other) == is_fixed(sizing, m):
                 one, two = _leader(leaders, m), _leader(leaders, other)
                 leaders[max(one, two)] = min(one, two)
-    for m in range(len(family) - 1, -1, -1):  # each goes in just after its leader, so that the rings rise
+    for m in range(len(family) - 1, -1, -1):  # each goes in just after its leader, so that the cycles rise
         leader = _leader(leaders, m)
         if leader != m:
             family[m], family[leader] = family[leader], m
@@ -88,9 +98,8 @@ def regroup(sizing: Sizing) -> None:
 @kernel
 def lock(sizing: Sizing, move: Move) -> None:
     """So that a repair does not simply take the move back."""
-    group = move.kind % GROUPS
-    if move.kind < REBALANCE:
-        for m in select(sizing, RUN if group <= BACKWARD else group, move.place):
+    if move.kind in GROUPS:
+        for m in select(sizing, RUN if move.kind in _PARTS_OF_A_RUN else move.kind, move.place):
             sizing.locked[m] = 1
 
 

@@ -4,7 +4,7 @@ import math
 
 from ...compiler.jit import kernel
 from ..randomness import below, normal, uniform
-from .agenda import ALL_ALIKE, BACKWARD, LIKE_BRACES, LIKE_CHORDS, ONWARD, REFITTED, RUN, Move
+from .agenda import ALL_ALIKE, BACKWARD, LIKE_BRACES, LIKE_CHORDS, ONWARD, RUN, Move
 from .choosing import worst_use
 from .groups import lock, select, unlock
 from .ledger import Polish, judge, keep, keep_if_better
@@ -18,30 +18,28 @@ _CHORD_GROUPS = RUN, RUN, ONWARD, BACKWARD, LIKE_CHORDS, ALL_ALIKE
 _BRACE_GROUPS = RUN, RUN, RUN, LIKE_BRACES, LIKE_BRACES, ALL_ALIKE
 _DRAWS = 12
 _BORROWED, _REFITTED = 0.25, 0.7  # the chances of another member's section, and that the braces are refitted
-_WORTH_MENDING = 2.0  # the largest excess that is
+_MOST_EXCESS = 2.0  # that is worth mending
+_LEAST_SPREAD, _SPREAD = 2.0, 0.04  # of a draw, in places on the list: always, and for each section on it
+_STEPS = 2  # of the joints, to make room
 
 
 @kernel
 def _draw_move(p: Polish) -> Move:
     """A group, and a section near its own in price that it nearly passes in. Chords are drawn more often."""
-    sizing, random, members, choices = (
-        p.model.sizing,
-        p.random,
-        len(p.model.sizing.section),
-        p.model.sizing.stock.choices,
-    )
+    sizing, random = p.model.sizing, p.random
+    members, choices = len(sizing.section), sizing.stock.choices
     m = below(random, members)
     m = m if is_chord(sizing, m) else below(random, members)
     group = (_CHORD_GROUPS if is_chord(sizing, m) else _BRACE_GROUPS)[below(random, len(_CHORD_GROUPS))]
     was, most = sizing.section[m], 1.0 + p.tuning.kick
     for _ in range(_DRAWS):
-        s = min(was, choices) + round(normal(random) * (2.0 + 0.04 * choices))
+        s = min(was, choices) + round(normal(random) * (_LEAST_SPREAD + _SPREAD * choices))
         if uniform(random) < _BORROWED:
             s = sizing.section[below(random, members)]
         if 0 <= s < choices and s != was and worst_use(p.model, select(sizing, group, m), s, most) <= most:
             refits = (is_chord(sizing, m) or is_variety_limited(sizing)) and uniform(random) < _REFITTED
-            return Move(group + REFITTED * refits, m, was, s)
-    return Move(group, m, was, was)
+            return Move(group, m, was, s, refits)
+    return Move(group, m, was, was, False)
 
 
 @kernel
@@ -53,13 +51,13 @@ def kick(p: Polish) -> bool:
     model, score = p.model, NO_TRUSS
     start, move = judge(p, BY_STATE), _draw_move(p)
     if make_move(p, move, start) and model.price() < (1.0 + p.tuning.dearest_kick) * p.ledger[0].cost:
-        score = assess(model, p.sqp, _WORTH_MENDING, BY_STATE)
+        score = assess(model, p.sqp, _MOST_EXCESS, BY_STATE)
     if score.excess == math.inf:
         model.restore(KEPT)
         return False
     keep(p, score)
     if score.excess:
         lock(model.sizing, move)
-        keep_if_better(p, repair(p, move_joints(p, 2), math.inf, REPAIRS))
+        keep_if_better(p, repair(p, move_joints(p, _STEPS), math.inf, REPAIRS))
         unlock(model.sizing)
     return True

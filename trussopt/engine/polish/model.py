@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple, Protocol
 
+from ...compiler.jit import kernel
 from ...model.arrays import Floats, Ints
 from ..elastic.records import Criteria
 from ..qp import Subproblem
@@ -14,39 +15,30 @@ from .stock import Sizing
 PROBE, BY_STATE, THOROUGH = range(3)
 KEPT, BEST, BEFORE_STEP, SLOTS = range(4)  # where a trial may be saved
 IGNORE_JOINTS, WELD_ONLY, WELD_OR_PLATE = range(3)  # how a choice of section counts the connections
+# The listed sections that a polish starts from: those that it has; new ones; ones rounded from continuous sizes; or one
+# for all the chords and one for all the braces.
+AS_SIZED, AFRESH, ROUNDED, ALIKE, ALIKE_WITH_PLATES = range(5)
+WATCHED = 0.87  # the use from which a limit on the whole truss is measured, and a combination joins the stress state
 ANY_EXCESS = 1e6
 OTHER_EXCESSES = 0.1  # their weight, beside the worst one
+_SMALL = 100  # members
 IDLE = -1e9  # the value of a limit that does not apply
 
 
 class Score(NamedTuple):
     cost: float  # infinite where there is no truss to analyse
     excess: float  # over the limits, which is 0 for a truss that passes
-    whole: float  # the worst use of a limit on the whole truss, or 0 if none is near
+    global_use: float  # the worst use of a limit on the whole truss, or 0 if none is near
     restraint: int  # the place of the one that would help that limit most, or NONE
 
 
 NO_TRUSS = Score(math.inf, math.inf, 0.0, NONE)
 
 
-class Model(Protocol):
-    @property
-    def criteria(self) -> Criteria: ...
-
+class Trial(Protocol):
     @property
     def stop(self) -> Ints:
         """Raised to make the kernels return what they have."""
-
-    @property
-    def sizing(self) -> Sizing: ...
-
-    @property
-    def values(self) -> Floats:
-        """Of its limits, none of which may exceed 0. The last is the total overrun of those in `shape_rows`."""
-
-    @property
-    def scales(self) -> Floats:
-        """What each value is a share of."""
 
     def price(self, /) -> float: ...
 
@@ -57,7 +49,15 @@ class Model(Protocol):
 
     def restore(self, slot: int, /) -> None: ...
 
-    # Sections, under the forces of the last judgement.
+
+class ListedModel(Trial, Protocol):
+    """Its sections and details, under the forces of the last judgement."""
+
+    @property
+    def criteria(self) -> Criteria: ...
+
+    @property
+    def sizing(self) -> Sizing: ...
 
     def price_new(self, m: int, s: int, /) -> float:
         """Of member `m`, bought in section `s`."""
@@ -75,13 +75,21 @@ class Model(Protocol):
     def plate_failures(self, /) -> None:
         """Give a plate to each joint that needs one, and to no other."""
 
-    # The other moves.
-
     def list_details(self, agenda: Agenda, score: Score, long_shots: bool, /) -> None: ...
 
     def make_detail(self, kind: int, place: int, /) -> bool: ...
 
-    # Continuous variables, about the trial that was last judged.
+
+class ContinuousModel(Trial, Protocol):
+    """Its joints' places and any continuous sizes, about the trial that was last judged."""
+
+    @property
+    def values(self) -> Floats:
+        """Of its limits, none of which may exceed 0. The last is kept for the total overrun of any `shape_rows`."""
+
+    @property
+    def scales(self) -> Floats:
+        """What each value is a share of."""
 
     def count_variables(self, /) -> int: ...
 
@@ -103,3 +111,13 @@ class Model(Protocol):
 
     def advance(self, step: Floats, share: float, /) -> bool:
         """False if that leaves no truss."""
+
+
+class Model(ListedModel, ContinuousModel, Protocol):
+    pass
+
+
+@kernel
+def is_cut_short(model: ListedModel) -> bool:
+    """Whether even the work of making it pass must stop. A small truss finishes that, so as to leave a design."""
+    return bool(model.stop[0] and len(model.sizing.section) > _SMALL)

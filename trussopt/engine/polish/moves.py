@@ -3,7 +3,7 @@
 import math
 
 from ...compiler.jit import kernel
-from .agenda import GROUPS, REBALANCE, REFITTED, RESTRAIN, Move
+from .agenda import GROUPS, REBALANCE, RESTRAIN, Move
 from .choosing import clear_floors, sweep, terms_for
 from .groups import lock, regroup, select, unlock
 from .ledger import Polish, is_spent, judge, keep_if_better, spend
@@ -30,20 +30,20 @@ def refit(p: Polish, chords: bool) -> None:
 def make_move(p: Polish, move: Move, score: Score) -> bool:
     """To the design in hand, whose last `score` that is. False if it does not apply."""
     model, sizing = p.model, p.model.sizing
-    if move.kind > REBALANCE:
-        made = model.make_detail(move.kind, move.place)
-        if move.kind == RESTRAIN:
-            refit(p, True)
-        return made
     if move.kind == REBALANCE:
         refit(p, True)
         stiffen(model, score, terms_for(model, score.cost, WELD_OR_PLATE).cost, True)
         return True
-    selection = select(sizing, move.kind % GROUPS, move.place)
+    if move.kind not in GROUPS:
+        made = model.make_detail(move.kind, move.place)
+        if move.kind == RESTRAIN:
+            refit(p, True)
+        return made
+    selection = select(sizing, move.kind, move.place)
     if not len(selection) or sizing.section[move.place] == move.takes:
         return False
     assign(sizing, selection, move.takes)
-    if move.kind >= REFITTED:
+    if move.refits:
         lock(sizing, move)
         refit(p, False)
         unlock(sizing)

@@ -7,15 +7,17 @@ from ...model.arrays import Ints
 from .choosing import Terms, choose_section, clear_floors, forbid_shrinking, share_sections, terms_for
 from .groups import ends_family, regroup, select_family
 from .ledger import Polish, judge
-from .model import BY_STATE, NO_TRUSS, WELD_OR_PLATE, Model, Score
-from .stiffening import FAR_TOO_FLEXIBLE, stiffen
+from .model import BY_STATE, NO_TRUSS, WELD_OR_PLATE, ListedModel, Score, is_cut_short
+from .stiffening import needs_stiffness_first, stiffen
 from .stock import count_sections, is_chord
 
-REPAIRS = 5
+REPAIRS = 5  # rounds
+_FREE_ROUNDS = 2  # after these, what has failed may only grow
+_CLOSE_ROUNDS = 3  # in which stiffness is bought with hardly any to spare
 
 
 @kernel
-def _any_failed(model: Model, selection: Ints) -> bool:
+def _any_failed(model: ListedModel, selection: Ints) -> bool:
     for m in selection:  # noqa: SIM110
         if model.has_failed(m):
             return True
@@ -23,7 +25,7 @@ def _any_failed(model: Model, selection: Ints) -> bool:
 
 
 @kernel
-def _resize_failures(model: Model, terms: Terms, only_larger: bool) -> None:
+def _resize_failures(model: ListedModel, terms: Terms, only_larger: bool) -> None:
     """Braces go first: a wider one is the cheapest cure for a weak joint."""
     sizing = model.sizing
     for in_chord in (False, True):
@@ -48,14 +50,14 @@ def repair(p: Polish, score: Score, most: float, rounds: int) -> Score:
     model = p.model
     clear_floors(model.sizing)
     for turn in range(rounds):
-        if not 0.0 < score.excess < math.inf or model.stop[0]:
+        if not 0.0 < score.excess < math.inf or is_cut_short(model):
             break
         regroup(model.sizing)
         terms = terms_for(model, score.cost, WELD_OR_PLATE)
-        if score.whole > 1.0:
-            stiffen(model, score, terms.cost, turn < 3)
-        if score.whole <= FAR_TOO_FLEXIBLE or turn % 4 == 3:
-            _resize_failures(model, terms, turn > 1)
+        if score.global_use > 1.0:
+            stiffen(model, score, terms.cost, turn < _CLOSE_ROUNDS)
+        if not needs_stiffness_first(score, turn):
+            _resize_failures(model, terms, turn >= _FREE_ROUNDS)
         if model.price() >= most:
             return NO_TRUSS
         score = judge(p, BY_STATE)

@@ -5,15 +5,16 @@ import math
 from ...compiler.jit import kernel
 from ..space import NONE
 from .agenda import forget_failures
-from .descent import descend, rebalance
 from .kicks import kick
 from .ledger import Polish, allow, is_spent, judge, keep, keep_if_better
-from .model import BEST, THOROUGH, Score
+from .model import BEST, THOROUGH, Score, is_cut_short
 from .moves import move_joints
 from .repair import repair
+from .trying import rebalance, try_moves
 
 _MOST_MENDINGS = 4
 _FIRST_REPAIRS = 14
+_STEPS, _MENDING_STEPS = 2, 3  # of the joints, in a round
 _MENDING_ANALYSES = 4.0  # for each variable
 _STALLED = 0.7  # a round of mending that leaves this share of the excess is the last
 _NEW_SHAPE = 0.997  # times the cost: from a step that ends cheaper, the moves that failed are worth another try
@@ -24,18 +25,18 @@ def _mend_by_shape(p: Polish) -> None:
     """Even on a spent budget. The loan ends here, or else rounds that all need mending would never end."""
     budget = p.ledger[0].budget
     allow(p, _MENDING_ANALYSES * p.model.count_variables())
-    move_joints(p, 3)
+    move_joints(p, _MENDING_STEPS)
     p.ledger[0].budget = budget
 
 
 @kernel
-def make_pass(p: Polish) -> None:
+def make_feasible(p: Polish) -> None:
     """Take the trial in hand, and mend whatever a thorough judgement finds: by sections first, and then by shape."""
     before = math.inf
     for turn in range(_MOST_MENDINGS + 1):
         score = judge(p, THOROUGH)
         keep(p, score)
-        if turn == _MOST_MENDINGS or p.model.stop[0]:
+        if turn == _MOST_MENDINGS or is_cut_short(p.model):
             return
         if not 0.0 < score.excess < math.inf or _STALLED * before < score.excess <= before:
             return
@@ -52,7 +53,7 @@ def _return_to_best(p: Polish, cost: float) -> None:
 
 
 @kernel
-def improve(p: Polish, refits: bool, guarded: bool) -> None:
+def _improve(p: Polish, refits: bool, guarded: bool) -> None:
     """From the design in hand, if it passes. It tries `refits` of the braces to other chords, once nothing else gains.
 
     A round may break a limit that is not in the stress state yet, and cost more to mend than it saved. A `guarded`
@@ -63,12 +64,12 @@ def improve(p: Polish, refits: bool, guarded: bool) -> None:
         cost = ledger.cost
         if guarded:
             p.model.save(BEST)
-        score = move_joints(p, 2)
+        score = move_joints(p, _STEPS)
         if ledger.cost < _NEW_SHAPE * cost:
             forget_failures(p.agenda)
         if not score.excess:
-            descend(p, rebalance(p, score), refitting)
-        make_pass(p)
+            try_moves(p, rebalance(p, score), refitting)
+        make_feasible(p)
         if guarded and (ledger.excess or ledger.cost > (1.0 + p.tuning.setback) * cost):
             _return_to_best(p, cost)
         elif ledger.cost > (1.0 - p.tuning.progress) * cost:
@@ -78,14 +79,24 @@ def improve(p: Polish, refits: bool, guarded: bool) -> None:
 
 
 @kernel
-def explore(p: Polish) -> None:
+def _explore(p: Polish) -> None:
     """Kick the design out of its hollow and improve it again, for as long as the budget lasts. The best stays."""
     ledger = p.ledger[0]
     while not (is_spent(p) or ledger.excess):
         least = ledger.cost
         p.model.save(BEST)
         if kick(p) and ledger.cost < (1.0 + p.tuning.hopeful_kick) * least:
-            make_pass(p)
-            improve(p, False, False)
+            make_feasible(p)
+            _improve(p, False, False)
         if ledger.excess or ledger.cost >= least:
             _return_to_best(p, least)
+
+
+@kernel
+def polish_sections(p: Polish, budget: float, refits: bool, kicks: bool) -> None:
+    """From the trial, with a `budget` of analyses. The best design is left in hand."""
+    allow(p, budget)
+    make_feasible(p)
+    _improve(p, refits, True)
+    if kicks:
+        _explore(p)

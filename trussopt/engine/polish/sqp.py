@@ -15,7 +15,7 @@ from ..dense import add_outer, add_to, clear, combine, fill, inner, invert_as_de
 from ..elastic.records import Records, record
 from ..qp import HIGH, LOW, MULTIPLIER, VALUE, Subproblem, solve, subproblem
 from ..references import by_value
-from .model import ANY_EXCESS, BEFORE_STEP, BY_STATE, IDLE, NO_TRUSS, Model, Score
+from .model import ANY_EXCESS, BEFORE_STEP, BY_STATE, IDLE, NO_TRUSS, ContinuousModel, Score
 
 FEASIBLE = 5e-8
 _MOST_FAILURES = 3
@@ -24,24 +24,30 @@ _MOST_STALE, _CLOSE, _PROGRESS = 25, 0.02, 1e-5
 _ALWAYS_NEAR = 0.05  # the share of a limit within which it is followed, however little it moves
 _SHAPE_SCALE = 0.05  # what a limit on shape is a share of, in normalised lengths
 _LEAST_SHARE = 0.1  # of a step that leaves no truss
-_GREED = 1 / 30  # the weight of the price in a step that only has to reach the limits
-# Prices are shares of the `unit`. The `share` is that of the last step, until the Hessian has learned from it.
-_STATE = record("unit share analyses", "width has_hessian")
+_PRICE_WEIGHT = 1 / 30  # in a step that only has to reach the limits
+_DAMPING = 0.2  # Powell's: the least share of the expected curvature that an update may find
+_FARTHEST, _LIKELY_STEP = 0.5, 3.0  # from a limit that is followed: a share of it, and times its last change
+_PENALTY_MARGIN, _SHAPE_PENALTY_MARGIN = 1.2, 1.5  # on a multiplier
+_SUFFICIENT, _NOISE = 1e-3, 1e-13  # falls in merit: Armijo's share of the promised one, and one that is only rounding
+# Prices are shares of the `unit`. The `share` is that of the last step, until the Hessian has learned from it. The
+# `best` price, scaled up by its overload, has stood for so many `stale` steps.
+_STATE = record("unit share analyses best", "width has_hessian stale")
 
 
 class Approach(NamedTuple):
     aim: float  # the share by which a step stays short of each limit
     least_penalty: float  # on a limit's value
     most_multiplier: float  # so that limits that cannot all be met still give a step
-    hurdle: float  # a penalty on any excess at all
+    must_pass: bool  # whether any excess at all counts for as much as the whole price
+    least_shortening: float  # the share of a failed step that the next trial keeps
     corrections: int  # that may follow a step that breaks a limit
     trials: int  # of one step, each shorter than the last
-    exactly: bool  # see `Model.linearise`
+    exactly: bool  # see `ContinuousModel.linearise`
 
 
 # Continuous sizes can be made to pass afterwards. In listed sections, each step must pass as it is.
-FROM_OUTSIDE = Approach(0.0, 0.02, 1e4, 0.0, 0, 8, True)
-FROM_INSIDE = Approach(0.0012, 3.0, 3.0, 1.0, 3, 3, False)
+FROM_OUTSIDE = Approach(0.0, 0.02, 1e4, False, 0.15, corrections=0, trials=8, exactly=True)
+FROM_INSIDE = Approach(0.0012, 3.0, 3.0, True, 0.3, corrections=3, trials=3, exactly=False)
 
 
 class Sqp(NamedTuple):
@@ -66,14 +72,14 @@ def empty_sqp(variables: int, limits: int, shape_rows: int, slack: float) -> Sqp
 
 
 @kernel
-def assess(model: Model, sqp: Sqp, allowed: float, depth: int) -> Score:
+def assess(model: ContinuousModel, sqp: Sqp, allowed: float, depth: int) -> Score:
     """Judge the trial, and count the work."""
     sqp.state[0].analyses += 1.0
     return model.judge(allowed, depth)
 
 
 @kernel
-def begin(model: Model, sqp: Sqp, approach: Approach) -> None:
+def begin(model: ContinuousModel, sqp: Sqp, approach: Approach) -> None:
     """For a series of steps. The Hessian is kept from any earlier one."""
     state, limits = sqp.state[0], len(sqp.multipliers)
     state.width, state.share = model.count_variables(), 0.0
@@ -85,7 +91,7 @@ def begin(model: Model, sqp: Sqp, approach: Approach) -> None:
 
 
 @kernel
-def _reset_hessian(model: Model, sqp: Sqp, width: int) -> None:
+def _reset_hessian(model: ContinuousModel, sqp: Sqp, width: int) -> None:
     clear(sqp.qp.inverse, width)
     model.guess_hessian(sqp.qp.inverse, sqp.state[0].unit)
     fill(sqp.qp.column, 0.0, width)
@@ -100,7 +106,7 @@ def _update_hessian(sqp: Sqp, width: int, share: float) -> None:
     seen, expected = inner((change, step), width), share * inner((sqp.expected, step), width)
     if not expected > 1e-30:
         return
-    blend = 1.0 if seen >= 0.2 * expected else 0.8 * expected / (expected - seen)
+    blend = 1.0 if seen >= _DAMPING * expected else (1.0 - _DAMPING) * expected / (expected - seen)
     combine(change, (blend, share * (1.0 - blend)), (change, sqp.expected), width)
     seen = blend * seen + (1.0 - blend) * expected
     for v in range(width):
@@ -112,24 +118,24 @@ def _update_hessian(sqp: Sqp, width: int, share: float) -> None:
 
 
 @kernel
-def _choose_limits(model: Model, sqp: Sqp) -> int:
+def _choose_limits(model: ContinuousModel, sqp: Sqp) -> int:
     """Those that a step like the last could reach: the nearest, as many as there is room for."""
-    values, scales, room, count, reach = model.values, model.scales, len(sqp.chosen), 0, 0.5
+    values, scales, room, count, reach = model.values, model.scales, len(sqp.chosen), 0, _FARTHEST
     for _ in range(60):
         count = 0
         for r in range(len(values) - 1):
-            moving = _ALWAYS_NEAR * scales[r] + 3.0 * abs(values[r] - sqp.before[r])
+            moving = _ALWAYS_NEAR * scales[r] + _LIKELY_STEP * abs(values[r] - sqp.before[r])
             is_near = values[r] > -min(reach * (scales[r] + sqp.slack), moving)
             if is_near or (sqp.multipliers[r] > 0.0 and values[r] != IDLE):
                 sqp.chosen[min(count, room - 1)], count = r, count + 1
         if count <= room:
             break
-        reach = 0.6 * reach if reach > 0.01 else min(1.3 * reach, reach - 0.004)
+        reach = 0.6 * reach if reach > 0.01 else min(1.3 * reach, reach - 0.004)  # in the end, below 0
     return min(count, room)
 
 
 @kernel
-def _take_rows(model: Model, sqp: Sqp, approach: Approach) -> int:
+def _take_rows(model: ContinuousModel, sqp: Sqp, approach: Approach) -> int:
     """Put the near limits into the subproblem. Returns how many they are."""
     qp, count = sqp.qp, _choose_limits(model, sqp)
     for k, r in enumerate(sqp.chosen[:count]):
@@ -141,7 +147,7 @@ def _take_rows(model: Model, sqp: Sqp, approach: Approach) -> int:
 
 
 @kernel
-def linearise(model: Model, sqp: Sqp, approach: Approach, price: float) -> int:
+def linearise(model: ContinuousModel, sqp: Sqp, approach: Approach, price: float) -> int:
     """About the trial that was last judged, which has that `price`. Returns the number of near limits."""
     state, width = sqp.state[0], sqp.state[0].width
     if not state.has_hessian:
@@ -164,13 +170,13 @@ def linearise(model: Model, sqp: Sqp, approach: Approach, price: float) -> int:
 
 
 @kernel
-def _solve_subproblem(model: Model, sqp: Sqp, approach: Approach, count: int, greed: float) -> int:
-    """With the first `count` rows in place. Returns the number of rows in all."""
+def _solve_subproblem(model: ContinuousModel, sqp: Sqp, approach: Approach, count: int, weight: float) -> int:
+    """With the first `count` rows in place, and that `weight` on the price. Returns the number of rows in all."""
     qp, width = sqp.qp, sqp.state[0].width
     rows = model.shape_rows(qp, count, approach.most_multiplier)
     for k in range(count, rows):
         qp.rows[k, VALUE] += approach.aim * _SHAPE_SCALE
-    combine(qp.gradient, (greed,), (sqp.gradient,), width)
+    combine(qp.gradient, (weight,), (sqp.gradient,), width)
     model.bound_step(qp.room)
     solve(by_value(qp), width, rows)
     return rows
@@ -183,31 +189,48 @@ def _predicted(sqp: Sqp, k: int) -> float:
 
 
 @kernel
-def plan_step(model: Model, sqp: Sqp, approach: Approach, count: int) -> float:
-    """After `linearise`. Returns the fall in merit that the step promises."""
-    qp, width, rows = sqp.qp, sqp.state[0].width, _solve_subproblem(model, sqp, approach, count, 1.0)
-    fill(sqp.multipliers, 0.0, len(sqp.multipliers))
-    combine(sqp.step, (1.0,), (qp.step,), width)
+def _note_lagrangian(sqp: Sqp, count: int, rows: int) -> None:
+    """Begin `change` with its gradient before the step, and write the change that the Hessian expects."""
+    qp, width = sqp.qp, sqp.state[0].width
     combine(sqp.change, (-1.0,), (qp.gradient,), width)
     for v in range(width):
         sqp.expected[v] = qp.rows[rows + 2 * v, MULTIPLIER] - qp.rows[rows + 2 * v + 1, MULTIPLIER] - qp.gradient[v]
+    for k in range(rows):
+        add_to(sqp.expected, -qp.rows[k, MULTIPLIER], qp.jacobian, k, width)
+        if k < count:
+            add_to(sqp.change, -qp.rows[k, MULTIPLIER], qp.jacobian, k, width)
+
+
+@kernel
+def _take_multipliers(sqp: Sqp, approach: Approach, count: int, rows: int) -> None:
+    """Keep each penalty above its multiplier. The rows on shape share the last."""
+    fill(sqp.multipliers, 0.0, len(sqp.multipliers))
+    for k, r in enumerate(sqp.chosen[:count]):
+        sqp.multipliers[r] = sqp.qp.rows[k, MULTIPLIER]
+        enough = _PENALTY_MARGIN * sqp.multipliers[r]
+        sqp.penalties[r] = max(enough, 0.5 * (sqp.penalties[r] + enough), approach.least_penalty)
     for k in range(count, rows):
-        sqp.penalties[-1] = max(sqp.penalties[-1], 1.5 * qp.rows[k, MULTIPLIER])
+        sqp.penalties[-1] = max(sqp.penalties[-1], _SHAPE_PENALTY_MARGIN * sqp.qp.rows[k, MULTIPLIER])
+
+
+@kernel
+def plan_step(model: ContinuousModel, sqp: Sqp, approach: Approach, count: int) -> float:
+    """After `linearise`. Returns the fall in merit that the step promises."""
+    qp, width, rows = sqp.qp, sqp.state[0].width, _solve_subproblem(model, sqp, approach, count, 1.0)
+    combine(sqp.step, (1.0,), (qp.step,), width)
+    _note_lagrangian(sqp, count, rows)
+    _take_multipliers(sqp, approach, count, rows)
     promise = -inner((qp.gradient, qp.step), width)
     for k in range(rows):
-        multiplier, r, spare = qp.rows[k, MULTIPLIER], -1, approach.aim * _SHAPE_SCALE
-        add_to(sqp.expected, -multiplier, qp.jacobian, k, width)
+        penalty, spare = sqp.penalties[-1], approach.aim * _SHAPE_SCALE
         if k < count:
-            r, spare = sqp.chosen[k], approach.aim * model.scales[sqp.chosen[k]]
-            add_to(sqp.change, -multiplier, qp.jacobian, k, width)
-            sqp.multipliers[r], enough = multiplier, 1.2 * multiplier
-            sqp.penalties[r] = max(enough, 0.5 * (sqp.penalties[r] + enough), approach.least_penalty)
-        promise += sqp.penalties[r] * (max(qp.rows[k, VALUE], spare) - max(_predicted(sqp, k), spare))
+            penalty, spare = sqp.penalties[sqp.chosen[k]], approach.aim * model.scales[sqp.chosen[k]]
+        promise += penalty * (max(qp.rows[k, VALUE], spare) - max(_predicted(sqp, k), spare))
     return float(promise)
 
 
 @kernel
-def _violation(model: Model, sqp: Sqp) -> tuple[float, float]:
+def _violation(model: ContinuousModel, sqp: Sqp) -> tuple[float, float]:
     """The penalty on the values above zero, and the largest as a share of its scale."""
     penalty = worst = 0.0
     for r, value in enumerate(model.values):
@@ -217,14 +240,15 @@ def _violation(model: Model, sqp: Sqp) -> tuple[float, float]:
 
 
 @kernel
-def _merit(model: Model, sqp: Sqp, approach: Approach, score: Score) -> float:
+def _merit(model: ContinuousModel, sqp: Sqp, approach: Approach, score: Score) -> float:
     if not score.excess < math.inf:
         return math.inf
-    return float(score.cost / sqp.state[0].unit + _violation(model, sqp)[0] + approach.hurdle * (score.excess > 0.0))
+    merit = float(score.cost / sqp.state[0].unit + _violation(model, sqp)[0])
+    return merit + 1.0 if approach.must_pass and score.excess else merit
 
 
 @kernel
-def _is_within_reach(model: Model, sqp: Sqp, approach: Approach, count: int) -> bool:
+def _is_within_reach(model: ContinuousModel, sqp: Sqp, approach: Approach, count: int) -> bool:
     """Whether the subproblem's step would mend what is broken."""
     broken = model.values[-1] > 0.0
     for k, r in enumerate(sqp.chosen[:count]):
@@ -235,14 +259,14 @@ def _is_within_reach(model: Model, sqp: Sqp, approach: Approach, count: int) -> 
 
 
 @kernel
-def correct(model: Model, sqp: Sqp, approach: Approach, score: Score, most: float) -> Score:
+def correct(model: ContinuousModel, sqp: Sqp, approach: Approach, score: Score, most: float) -> Score:
     """Move the joints until the trial, which has that `score`, passes; unless it would then cost the `most`."""
     state = sqp.state[0]
     for _ in range(approach.corrections):
         if not (state.has_hessian and 0.0 < score.excess < math.inf):
             break
         count = _take_rows(model, sqp, approach)
-        _solve_subproblem(model, sqp, approach, count, _GREED)
+        _solve_subproblem(model, sqp, approach, count, _PRICE_WEIGHT)
         cost = score.cost + state.unit * inner((sqp.gradient, sqp.qp.step), state.width)
         if cost >= most or not _is_within_reach(model, sqp, approach, count):
             break
@@ -251,10 +275,10 @@ def correct(model: Model, sqp: Sqp, approach: Approach, score: Score, most: floa
 
 
 @kernel
-def take_step(model: Model, sqp: Sqp, approach: Approach, start: Score, promise: float) -> Score:
+def take_step(model: ContinuousModel, sqp: Sqp, approach: Approach, start: Score, promise: float) -> Score:
     """Take as much of the planned step as lowers the merit. If none does, the trial is put back, and not judged."""
     merit, share = _merit(model, sqp, approach, start), 1.0
-    most, allowed = (math.inf, ANY_EXCESS) if start.excess or not approach.hurdle else (start.cost, 1.0)
+    most, allowed = (start.cost, 1.0) if approach.must_pass and not start.excess else (math.inf, ANY_EXCESS)
     for _ in range(approach.trials):
         while not model.advance(sqp.step, share):
             model.restore(BEFORE_STEP)
@@ -263,31 +287,40 @@ def take_step(model: Model, sqp: Sqp, approach: Approach, start: Score, promise:
                 return NO_TRUSS
         score = correct(model, sqp, approach, assess(model, sqp, allowed, BY_STATE), most)
         rise = _merit(model, sqp, approach, score) - merit
-        if rise < 1e-13 * merit - 1e-3 * share * promise:
+        if rise < _NOISE * merit - _SUFFICIENT * share * promise:
             sqp.state[0].share = share
             return score
         model.restore(BEFORE_STEP)
         shortening = 0.5 * share * promise / (rise + share * promise) if rise < math.inf else 0.0
-        share *= max(shortening, 0.15 + 0.15 * approach.hurdle)
+        share *= max(shortening, approach.least_shortening)
     return NO_TRUSS
 
 
+@kernel
+def _has_converged(model: ContinuousModel, sqp: Sqp, price: float, promise: float, tolerance: float) -> bool:
+    """Or only circles the optimum. Then it waits a while longer for a step that ends within the limits."""
+    state, (penalty, worst) = sqp.state[0], _violation(model, sqp)
+    if worst < _CLOSE:
+        state.stale += 1
+        if price * (1.0 + worst) < (1.0 - _PROGRESS) * state.best:
+            state.stale, state.best = 0, price * (1.0 + worst)
+    merit = price / state.unit + penalty
+    if worst < max(FEASIBLE, tolerance):
+        return bool(abs(promise) < tolerance * merit or state.stale >= _MOST_STALE)
+    return bool(abs(promise) < 0.1 * _NOISE * merit or state.stale >= 2 * _MOST_STALE)
+
+
 @entry
-def optimise(model: Model, sqp: Sqp, approach: Approach, steps: int, tolerance: float) -> tuple[float, float]:
+def optimise(model: ContinuousModel, sqp: Sqp, approach: Approach, steps: int, tolerance: float) -> tuple[float, float]:
     """From the trial to a local optimum. Returns the price and the worst overload left."""
     state, failures, score = sqp.state[0], 0, assess(model, sqp, ANY_EXCESS, BY_STATE)
     begin(model, sqp, approach)
-    state.has_hessian, stale, best = 0, 0, math.inf
+    state.has_hessian, state.stale, state.best = 0, 0, math.inf
     for _ in range(steps):
         if not state.width or failures == _MOST_FAILURES or not (score.cost > 0.0 and score.excess < math.inf):
             break
         promise = plan_step(model, sqp, approach, linearise(model, sqp, approach, score.cost))
-        penalty, worst = _violation(model, sqp)
-        least = (score.cost / state.unit + penalty) * (tolerance if worst < max(FEASIBLE, tolerance) else 1e-14)
-        if worst < _CLOSE:
-            mended = score.cost * (1.0 + worst)
-            stale, best = (0, mended) if mended < (1.0 - _PROGRESS) * best else (stale + 1, best)
-        if model.stop[0] or abs(promise) < least or stale == _MOST_STALE:
+        if model.stop[0] or _has_converged(model, sqp, score.cost, promise, tolerance):
             break
         score = take_step(model, sqp, approach, score, promise) if promise > 0.0 else NO_TRUSS
         if score.cost == math.inf:

@@ -10,48 +10,56 @@ from ..space import NONE
 from .agenda import RESTRAIN
 from .choosing import member_cost, selection_cost, worst_use
 from .groups import ends_family, select_family
-from .model import Model, Score
-from .stock import Sizing, assign, is_fixed, is_offered
+from .model import ListedModel, Score
+from .stock import AREA, INERTIA_IN, INERTIA_OUT, Sizing, assign, is_fixed, is_offered
 
-FAR_TOO_FLEXIBLE = 1.25  # a use past which the other actions say little of those in the stiffened truss
+_FAR_TOO_FLEXIBLE = 1.25  # a use past which the other actions say little of those in the stiffened truss
 _AIMS = 0.998, 0.99  # of a limit on the whole truss: at first, and where that has not done
+_NEGLIGIBLE = 0.01  # of a member's share: what is left of it in a far stiffer section
 _LEAST_LEFT = 0.25  # of a response, after one step
 _WORTHS = 0.02, 50.0  # of the cost: the range in which that of a unit of the response is sought
 _BISECTIONS = 7
+_MATTERS = 0.2  # of a member's share in a response: the part from which one property gets a floor
+_PATIENCE = 4  # rounds, in the last of which strength is seen to, however flexible the truss
 
 
 @kernel
-def _stiffness_left(model: Model, stress: float, s: int) -> float:
+def needs_stiffness_first(score: Score, turn: int) -> bool:
+    return score.global_use > _FAR_TOO_FLEXIBLE and (turn + 1) % _PATIENCE != 0
+
+
+@kernel
+def _stiffness_left(model: ListedModel, stress: float, s: int) -> float:
     section = model.sizing.stock.sections[s]
     return stiffness_left(model.criteria, stress / section[COLUMN.area], section[COLUMN.imperfection])
 
 
 @kernel
-def _flexibility(model: Model, m: int, s: int) -> float:
+def _flexibility(model: ListedModel, m: int, s: int) -> float:
     """The member's share of the worst response, were it in section `s`."""
     sizing, shares, was = model.sizing, model.sizing.shares, model.sizing.judged[m]
     now, then = sizing.stock.sections[was], sizing.stock.sections[s]
-    sideways = shares[m, 2] * now[COLUMN.inertia_out] / then[COLUMN.inertia_out]
-    if sideways > 0.01 * shares[m, 2] and sizing.stress[m]:
+    sideways = shares[m, INERTIA_OUT] * now[COLUMN.inertia_out] / then[COLUMN.inertia_out]
+    if sideways > _NEGLIGIBLE * shares[m, INERTIA_OUT] and sizing.stress[m]:
         sideways *= _stiffness_left(model, sizing.stress[m], was) / _stiffness_left(model, sizing.stress[m], s)
-    stretch = shares[m, 0] * now[COLUMN.area] / then[COLUMN.area]
-    return stretch + shares[m, 1] * now[COLUMN.inertia_in] / then[COLUMN.inertia_in] + sideways
+    stretch = shares[m, AREA] * now[COLUMN.area] / then[COLUMN.area]
+    return stretch + shares[m, INERTIA_IN] * now[COLUMN.inertia_in] / then[COLUMN.inertia_in] + sideways
 
 
 @kernel
-def expected_use(model: Model, score: Score) -> float:
+def expected_use(model: ListedModel, score: Score) -> float:
     """Of the tightest limit on the whole truss, once the trial that had that `score` has changed its sections."""
     sizing, left = model.sizing, 1.0
-    if not score.whole:
+    if not score.global_use:
         return 0.0
     for m, s in enumerate(sizing.section):
         if s != sizing.judged[m]:
             left += _flexibility(model, m, s) - _flexibility(model, m, sizing.judged[m])
-    return score.whole * left
+    return score.global_use * left
 
 
 @kernel
-def _family_flexibility(model: Model, family: Ints, s: int) -> float:
+def _family_flexibility(model: ListedModel, family: Ints, s: int) -> float:
     total = 0.0
     for m in family:
         total += _flexibility(model, m, s)
@@ -59,7 +67,7 @@ def _family_flexibility(model: Model, family: Ints, s: int) -> float:
 
 
 @kernel
-def _best_buy(model: Model, family: Ints, worth: float) -> tuple[int, float, float]:
+def _best_buy(model: ListedModel, family: Ints, worth: float) -> tuple[int, float, float]:
     """The section in which stiffness at that `worth` pays best; what it takes off the response; and what it adds."""
     sizing, leader = model.sizing, family[0]
     was = sizing.section[leader]
@@ -84,7 +92,7 @@ def _raise_floors(sizing: Sizing, m: int, s: int) -> None:
     """To those properties of section `s` that matter to the response."""
     shares = sizing.shares[m]
     for k, column in enumerate((COLUMN.area, COLUMN.inertia_in, COLUMN.inertia_out)):
-        if shares[k] > 0.2 * (shares[0] + shares[1] + shares[2]) > 0.0:
+        if shares[k] > _MATTERS * (shares[AREA] + shares[INERTIA_IN] + shares[INERTIA_OUT]) > 0.0:
             sizing.floors[m, k] = max(sizing.floors[m, k], sizing.stock.sections[s, column])
 
 
@@ -94,7 +102,7 @@ def _is_open(sizing: Sizing, m: int) -> bool:
 
 
 @kernel
-def _bought_at(model: Model, worth: float) -> tuple[float, float]:
+def _bought_at(model: ListedModel, worth: float) -> tuple[float, float]:
     """What comes off the response, and the added cost, if each family buys the stiffness that is `worth` it."""
     sizing, gained, added = model.sizing, 0.0, 0.0
     for m in range(len(sizing.section)):
@@ -105,7 +113,7 @@ def _bought_at(model: Model, worth: float) -> tuple[float, float]:
 
 
 @kernel
-def _buy(model: Model, low: float, high: float, shortfall: float) -> None:
+def _buy(model: ListedModel, low: float, high: float, shortfall: float) -> None:
     """At the `low` worth; or at the `high` one, until that has made up the `shortfall`."""
     sizing = model.sizing
     for leader in range(len(sizing.section)):
@@ -122,10 +130,10 @@ def _buy(model: Model, low: float, high: float, shortfall: float) -> None:
 
 
 @kernel
-def stiffen(model: Model, score: Score, cost: float, early: bool) -> None:
+def stiffen(model: ListedModel, score: Score, cost: float, early: bool) -> None:
     """Meet the worst limit on the whole truss, by a restraint if that is cheaper. `cost` is as in `Terms`."""
-    left = expected_use(model, score) / score.whole
-    needed = left - max(_AIMS[0 if early else 1] / score.whole, _LEAST_LEFT)
+    left = expected_use(model, score) / score.global_use
+    needed = left - max(_AIMS[0 if early else 1] / score.global_use, _LEAST_LEFT)
     low, high, at_low = _WORTHS[0] * cost, _WORTHS[1] * cost, 0.0
     if needed <= 0.0:
         return
@@ -133,7 +141,7 @@ def stiffen(model: Model, score: Score, cost: float, early: bool) -> None:
         middle = math.sqrt(low * high)
         gained = _bought_at(model, middle)[0]
         low, high, at_low = (low, middle, at_low) if gained >= needed else (middle, high, gained)
-    price = model.sizing.stock.restraint_price / max(0.5 * score.whole, 1.0)
+    price = model.sizing.stock.restraint_price / max(0.5 * score.global_use, 1.0)
     if score.restraint != NONE and price < _bought_at(model, high)[1]:
         model.make_detail(RESTRAIN, score.restraint)
     else:

@@ -9,6 +9,8 @@ from ...compiler.jit import kernel
 from ...model.arrays import Floats, Ints
 from ..space import NONE
 
+AREA, INERTIA_IN, INERTIA_OUT = range(3)  # the columns of `floors` and `shares`
+BEFORE, AFTER = range(2)  # along a chord
 _EXTRA_SECTION = 0.1  # the excess that stands for each section past `max_sections`
 
 
@@ -24,15 +26,15 @@ class Stock(NamedTuple):
 
 
 class Grouping(NamedTuple):
-    """By member. A ring gives each member's successor: it rises, and then returns to the first."""
+    """By member. A cycle gives each member's successor: it rises, and then returns to the first."""
 
     role: Ints
     chord: Ints  # NONE for a brace
     following: Ints  # (members, 2): the one before and the one after in its chord, or NONE
     fixed: Ints  # the section that the problem gives it, or NONE
     existing: Ints  # the section that costs it nothing, or NONE
-    orbit: Ints  # the ring of those that always share a section
-    family: Ints  # the ring of those that share one for now
+    orbit: Ints  # the cycle of those that always share a section
+    family: Ints  # the cycle of those that share one for now
 
 
 class Sizing(NamedTuple):
@@ -49,7 +51,7 @@ class Sizing(NamedTuple):
     judged: Ints  # (members,) the sections that those two were found in
 
 
-def rings(count: int, pairs: Iterable[Sequence[int]]) -> Ints:
+def cycles(count: int, pairs: Iterable[Sequence[int]]) -> Ints:
     """Each item's successor in its class, which rises and then returns to the first. `pairs` join the classes."""
     leader = list(range(count))
 
@@ -61,12 +63,12 @@ def rings(count: int, pairs: Iterable[Sequence[int]]) -> Ints:
     for one, other in pairs:
         low, high = sorted((root(one), root(other)))
         leader[high] = low
-    ring, last = [root(item) for item in range(count)], dict[int, int]()
-    for item, first in enumerate(ring[:]):
+    successor, last = [root(item) for item in range(count)], dict[int, int]()
+    for item, first in enumerate(successor[:]):
         if first in last:
-            ring[last[first]] = item
+            successor[last[first]] = item
         last[first] = item
-    return np.array(ring, np.int64)
+    return np.array(successor, np.int64)
 
 
 def sizing_of(stock: Stock, grouping: Grouping, section: Ints) -> Sizing:
@@ -103,7 +105,8 @@ def count_sections(sizing: Sizing) -> int:
         users[s] = 0
     for m, s in enumerate(sizing.section):
         if s != sizing.grouping.existing[m]:
-            count += users[s] == 0
+            if not users[s]:
+                count += 1
             users[s] += 1
     return count
 
@@ -123,6 +126,8 @@ def is_variety_limited(sizing: Sizing) -> bool:
 def assign(sizing: Sizing, selection: Ints, s: int) -> None:
     """Keeps `users` up to date."""
     for m in selection:
-        sizing.users[sizing.section[m]] -= sizing.section[m] != sizing.grouping.existing[m]
-        sizing.users[s] += s != sizing.grouping.existing[m]
+        if sizing.section[m] != sizing.grouping.existing[m]:
+            sizing.users[sizing.section[m]] -= 1
+        if s != sizing.grouping.existing[m]:
+            sizing.users[s] += 1
         sizing.section[m] = s

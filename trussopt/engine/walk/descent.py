@@ -17,6 +17,8 @@ from .walker import MEMORY, Walker, reflect
 _POINT, _SLOPE, _STEP, _CHANGE, _SCALE, _REACH = range(6)  # rows of `vectors`
 _FIRST_STEP = 0.25  # of what the scales suggest
 _STRIDE = 0.3  # of its shortest member, is the farthest that a joint moves at once
+_GROWTH, _SHORTENING, _DISTRUST = 1.5, 0.7, 0.5  # factors on the next step: after a good one, and after a bad one
+_FADING = 0.6  # of a step's gain, that the next is still credited with
 _PROBE = 1e-6
 _SETTLED = 1e-4  # the share of the price that a step must promise
 
@@ -94,7 +96,7 @@ def _learn(walker: Walker, width: int, learned: int, length: float) -> tuple[int
     combine(change, (1.0, -1.0), (walker.gradient, walker.vectors[_SLOPE]), width)
     curvature = inner((step, change), width)
     if not curvature > 0.0:
-        return learned, 1.5 * length
+        return learned, _GROWTH * length
     combine(walker.history[0, k], (1.0,), (step,), width)
     combine(walker.history[1, k], (1.0,), (change,), width)
     walker.weights[0, k] = 1.0 / curvature
@@ -128,12 +130,12 @@ def descend(work: Workspace, walker: Walker, steps: int, ceiling: float, lookahe
         if tried < math.inf:
             _project_gradient(work, walker)
             learned, length = _learn(walker, width, learned, length)
-        gain = max(price - tried, 0.6 * gain)
+        gain = max(price - tried, _FADING * gain)
         if tried < price:
-            price, trust = tried, min(1.5 * trust, 1.0)
+            price, trust = tried, min(_GROWTH * trust, 1.0)
             combine(point, (1.0,), (walker.places,), width)
             combine(slope, (1.0,), (walker.gradient,), width)
         else:
-            trust, length = 0.5 * trust, 0.7 * length
+            trust, length = _DISTRUST * trust, _SHORTENING * length
     combine(walker.places, (1.0,), (point,), width)
     return price

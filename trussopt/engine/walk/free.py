@@ -9,9 +9,10 @@ from ...model.arrays import Floats, Ints
 from ..candidate import Candidate
 from ..mirrors import reflections, tie_mirrors
 from ..pinned.building import design_of, free_workspace, give_areas
-from ..pinned.polisher import ROUNDED, Polisher, State
-from ..pinned.tuning import PinnedTuning
+from ..pinned.polisher import Polisher, State
+from ..pinned.tuning import PINNED_TUNING, PinnedTuning
 from ..pinned.variety import narrowed_task, needs_shortlist, share_areas
+from ..polish.model import ROUNDED
 from ..randomness import generator
 from ..symmetry import kept_mirrors, symmetrised
 from ..task import Task
@@ -51,19 +52,19 @@ class FreeTruss:
         return int(self.work.truss.size[JOINTS])
 
     def walk(
-        self, work: float = 0.0, temperature: float = 0.0, listed: bool = False, joint_price: float = 1.0
+        self, budget: float = 0.0, temperature: float = 0.0, listed: bool = False, joint_price: float = 1.0
     ) -> float:
-        """Returns the score of the best truss found, which it is left as. With no `work`, it is only made sound."""
+        """Returns the score of the best truss found, which it is left as. With no `budget`, it is only made sound."""
         tuning = self.tuning
         style = tuning.listed if listed else tuning.smooth
         pace = Pace(
-            work=float(work),
+            budget=float(budget),
             first_temperature=max(temperature, style.last_temperature),
             last_temperature=style.last_temperature,
             most_joints=self.most,
             joint_price=joint_price,
             listed=listed,
-            steps=tuning.steps if work else 0,
+            steps=tuning.steps if budget else 0,
             lookahead=tuning.lookahead,
             stride=style.stride,
             decay=style.decay,
@@ -79,7 +80,7 @@ class FreeTruss:
         surplus = self.work.members["surplus"][: len(areas)].copy()
         return replace(self.start, candidate=candidate, score=score, listed=listed, surplus=surplus)
 
-    def _polisher(self) -> Polisher:
+    def _polisher(self, tuning: PinnedTuning = PINNED_TUNING) -> Polisher:
         flips = self.walker.mirrors[:, 0] < 0
         twins = [
             (int(flip.argmax()), self.walker.images[: self.joints, k])
@@ -87,7 +88,7 @@ class FreeTruss:
             if flip.sum() == 1
         ]
         tie_mirrors(self.work.truss, twins)
-        polisher = Polisher(self.task, self.work, self.walker.rng)
+        polisher = Polisher(self.task, self.work, self.walker.rng, tuning)
         if polisher.discrete and (polisher.members["section"] == polisher.stocks["shape"]).any():
             polisher.choose_sections(0.0, ROUNDED)
         return polisher
@@ -100,24 +101,24 @@ class FreeTruss:
             return self
         return FreeTruss(replace(self.start, task=task), self.walker.rng, self.tuning, self.most)
 
-    def polish(self, budget: float = 0.0) -> Design | None:
-        """After a walk: the local optimum on every limit, roughly if there is no `budget`. It may be overloaded."""
-        polisher = self._polisher()
+    def polish(self, effort: float = 0.0, tuning: PinnedTuning = PINNED_TUNING) -> Design | None:
+        """After a walk: the local optimum on every limit, roughly with no `effort`. It may be overloaded."""
+        polisher = self._polisher(tuning)
         if polisher.discrete:
             walked = polisher.state(0.0, 0.0)
             polisher.size(0)
             polisher.resume(walked)
             polisher.move_joints(_JOINT_STEPS)
             polisher.size(2)
-            if budget:
+            if effort:
                 polisher.resume(polisher.best)
-                polisher.choose_sections(budget, kicks=True)
+                polisher.choose_sections(effort * tuning.free_budget, kicks=True)
                 polisher.move_joints(_JOINT_STEPS)
         else:
             polisher.size(0)
-            for _ in range(_MOST_RESTARTS if budget else 1):  # a solver that stalls may go on with a fresh Hessian
+            for _ in range(_MOST_RESTARTS if effort else 1):  # a solver that stalls may go on with a fresh Hessian
                 before = polisher.best.price
-                if not polisher.relax(*(_FINE if budget else _ROUGH)) < before * (1 - _WORTH_A_RESTART):
+                if not polisher.relax(*(_FINE if effort else _ROUGH)) < before * (1 - _WORTH_A_RESTART):
                     break
         polisher.resume(polisher.best)
         share_areas(self.task, polisher)
@@ -130,11 +131,11 @@ def _after_short_walks(task: Task, candidate: Candidate, effort: float, tuning: 
     """One among continuous sections, and one among any listed ones. Neither adds a joint."""
     mirrors = kept_mirrors(task, candidate.joints, candidate.members) | task.mirrors
     truss = FreeTruss(WalkStart(candidate, mirrors, task), generator(0), tuning)
-    work = min(effort, 1.0) * tuning.short_work * truss.joints
-    score = truss.walk(work)
+    budget = min(effort, 1.0) * tuning.short_budget * truss.joints
+    score = truss.walk(budget)
     if score < np.inf and task.problem.sections.discrete:
         truss = FreeTruss(truss.as_start(score, False), truss.walker.rng, tuning).narrowed()
-        score = truss.walk(work, tuning.listed.rounds[-1].temperature, listed=True)
+        score = truss.walk(budget, tuning.listed.rounds[-1].temperature, listed=True)
     return truss if score < np.inf else None
 
 
@@ -151,5 +152,5 @@ def refine_free(
         truss = _as_walked(candidate.source, walks)
     else:
         truss = _after_short_walks(task, candidate, effort, walks)
-    design = truss.polish(candidate.effort * polishes.free_budget) if truss else None
+    design = truss.polish(candidate.effort, polishes) if truss else None
     return [] if design is None else [design]

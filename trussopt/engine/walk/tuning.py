@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Round(NamedTuple):
     walks: int
-    work: float  # of each, on a truss of 18 joints
+    budget: float  # of each, on a truss of 18 joints
     temperature: float  # at its start; see `walk.Pace` for this and the like
 
 
@@ -25,14 +25,14 @@ class WalkTuning(NamedTuple):
     listed: Style = Style(
         (Round(6, 2e5, 0.16), Round(2, 3e5, 0.072)), 0.0043, 0.2, 0.11, (70.0, 2.1, 4.4, 0.94, 1.0, 0.1, 1.0, 0.3, 0.5)
     )
-    growth: float = 1.5  # the power of the joints that work grows with
-    space_work: float = 1.9  # times that in a plane: more moves fail, and modes govern more often
+    growth: float = 1.5  # the power of the joints that a budget grows with
+    space_budget: float = 1.9  # times that in a plane: more moves fail, and modes govern more often
     progress: float = 0.0033  # the gain that earns a style's last round another turn
     repeats: int = 8  # the most of those
     spread: float = 0.7  # the share of a round's walks that start from different trusses
     polished: int = 2  # of the last round's trusses
-    quick_work: float = 3e4  # among listed sections, for a design that is not the best
-    short_work: float = 5e3  # for each joint of another proposer's candidate
+    quick_budget: float = 3e4  # among listed sections, for a design that is not the best
+    short_budget: float = 5e3  # for each joint of another proposer's candidate
     steps: int = 12
     lookahead: float = 5.3
     mode_surplus: float = 0.1

@@ -16,13 +16,16 @@ from .repair import repair
 from .walker import BEST, CURRENT, Walker, arrange, restore, save
 
 _PLAIN = 0.1  # the share of moves that are judged with no descent
+_MERGES = 30  # that are tried, for each joint too many in a start
+_LAST_STEPS = 300  # that a stopped walk may take, while it has found no truss
+_MOVE_COST = 2  # of the budget, even for a move that is not made
 _REFRESH = 40  # steps among listed sections, between updates of the second-order forces
 
 
 class Pace(NamedTuple):
     """How one walk goes."""
 
-    work: float  # analyses × members
+    budget: float  # analyses × members
     first_temperature: float  # the usual rise that is accepted, as a share of an average member's price
     last_temperature: float
     most_joints: int
@@ -52,7 +55,10 @@ def _release_surplus(work: Workspace, walker: Walker, pace: Pace) -> float:
         volume += member.area * work.mesh.lengths[m]
         if member.surplus:
             surplus += member.surplus**2 / (2.0 * member.area) * work.mesh.lengths[m]
-            member.surplus *= uniform(walker.rng) > pace.decay if pace.listed else kept
+            if not pace.listed:
+                member.surplus *= kept
+            elif uniform(walker.rng) <= pace.decay:
+                member.surplus = 0.0
     return surplus / volume
 
 
@@ -83,7 +89,7 @@ def _begin(work: Workspace, walker: Walker, pace: Pace) -> float:
     size = work.truss.size
     if not repair(work, walker, len(work.members), NONE, 4 * len(work.members)):
         return math.inf
-    for _ in range(30 * max(size[JOINTS] - pace.most_joints, 0)):
+    for _ in range(_MERGES * max(size[JOINTS] - pace.most_joints, 0)):
         if size[JOINTS] > pace.most_joints:
             save(work, walker, CURRENT)
             if not change_topology(work, walker, MERGE, size[JOINTS] - 1):
@@ -113,14 +119,14 @@ def walk(work: Workspace, walker: Walker, pace: Pace, odds: Floats) -> float:
         return math.inf
     save(work, walker, CURRENT)
     save(work, walker, BEST)
-    while size[SPENT] - start < pace.work and not (work.stop[0] and (best < math.inf or step > 300)):
+    while size[SPENT] - start < pace.budget and not (work.stop[0] and (best < math.inf or step > _LAST_STEPS)):
         restore(work, walker, CURRENT)
         if rearrange:
             arrange(work, walker)
-        cooling = (pace.last_temperature / pace.first_temperature) ** ((size[SPENT] - start) / pace.work)
+        cooling = (pace.last_temperature / pace.first_temperature) ** ((size[SPENT] - start) / pace.budget)
         temperature = pace.first_temperature * cooling
         ceiling = current * (1.0 - temperature / (size[MEMBERS] + 3.0) * math.log(1.0 - uniform(rng)))
-        move, step, size[SPENT] = _draw(odds, walker), step + 1, size[SPENT] + 2
+        move, step, size[SPENT] = _draw(odds, walker), step + 1, size[SPENT] + _MOVE_COST
         rearrange, refresh = move != SHIFT, pace.listed and work.rules.second_order and step % _REFRESH == 0
         if refresh:
             current = _judge(work, walker, pace, math.inf, 0, True)

@@ -105,7 +105,7 @@ def reflect(walker: Walker, k: int, point: Vector) -> Vector:
 @kernel
 def find_images(work: Workspace, walker: Walker) -> bool:
     """False if some joint has no image."""
-    points, joints, whole = work.truss.points, work.truss.size[JOINTS], True
+    points, joints, symmetric = work.truss.points, work.truss.size[JOINTS], True
     for j in range(joints):
         walker.images[j, 0] = j
         for k in range(1, len(walker.mirrors)):
@@ -114,14 +114,14 @@ def find_images(work: Workspace, walker: Walker) -> bool:
                 offset = plus(image, -1.0, row(points, other))
                 if dot(offset, offset) < least:
                     nearest, least = other, dot(offset, offset)
-            walker.images[j, k], whole = nearest, whole and least < 1e-13
-    return whole
+            walker.images[j, k], symmetric = nearest, symmetric and least < 1e-13
+    return symmetric
 
 
 @kernel
 def arrange(work: Workspace, walker: Walker) -> bool:
     """Derive a free truss's freedoms and groups, after any change of topology. False if it has lost its symmetry."""
-    truss, whole = work.truss, find_images(work, walker)
+    truss, symmetric = work.truss, find_images(work, walker)
     locate(by_value(work.space), by_value(truss))
     take_truss(work)
     for m in range(truss.size[MEMBERS]):
@@ -131,6 +131,6 @@ def arrange(work: Workspace, walker: Walker) -> bool:
             for end in meeting_at(work.mesh, a):
                 if far_joint(work.mesh, end) == b:
                     twin = end >> 1
-            leader, whole = min(leader, max(twin, 0)), whole and twin != NONE
+            leader, symmetric = min(leader, max(twin, 0)), symmetric and twin != NONE
         work.members[m].leader = leader
-    return whole
+    return symmetric

@@ -21,10 +21,10 @@ _ATTEMPTS = 2  # at the whole search, while it has found nothing valid
 _MOST_POLISH = 2.0  # of effort
 
 
-def _candidates(rounds: Rounds, walked: list[WalkStart], work: float, effort: float = 0.0) -> list[Candidate]:
-    """Any that still need a walk among listed sections take one of so much `work`, which adds no joints."""
+def _candidates(rounds: Rounds, walked: list[WalkStart], budget: float, effort: float = 0.0) -> list[Candidate]:
+    """Any that still need a walk among listed sections take one on that `budget`, which adds no joints."""
     if rounds.task.problem.sections.discrete and walked and not walked[0].listed:
-        plan = rounds.tuning.listed.rounds[-1]._replace(work=work)
+        plan = rounds.tuning.listed.rounds[-1]._replace(budget=budget)
         walked = rounds.walk([replace(each, most=each.joints) for each in walked], plan, listed=True)
     return [replace(each.candidate, effort=effort, source=each) for each in walked]
 
@@ -33,15 +33,15 @@ def _attempt(rounds: Rounds) -> Batches:
     run, tuning = rounds.run, rounds.tuning
     random = np.random.default_rng([run.seed, rounds.number])
     ranked = rounds.walk(first_starts(run, rounds.count(tuning.opening.walks), rounds.most, random), tuning.opening)
-    for each in ranked[:2]:  # something to show, or to return if the run is cut short
-        if not run.best:
-            yield _candidates(rounds, [each], tuning.quick_work)
+    for each in ranked[:2]:  # something to show, or to return if the run is cut short later
+        if not (run.best or run.stopped):
+            yield _candidates(rounds, [each], tuning.quick_budget)
     ranked = rounds.narrow_down(ranked, tuning.smooth.rounds, False)
     if run.task.problem.sections.discrete and not run.stopped:
         ranked = rounds.narrow_down(distinct([*ranked, *rounds.seen.values()]), tuning.listed.rounds, True)
     for best in ranked[: tuning.polished], ranked[tuning.polished : 2 * tuning.polished]:
         passed = run.passed
-        yield _candidates(rounds, best, tuning.quick_work, min(run.effort, _MOST_POLISH))
+        yield _candidates(rounds, best, tuning.quick_budget, min(run.effort, _MOST_POLISH))
         if run.passed > passed:
             break
 
@@ -65,7 +65,7 @@ def _each_size(rounds: Rounds) -> Batches:
             return
         starts.append(replace(starts[0], mirrors=task.mirrors))
         ranked = rounds.walk([replace(each, most=most, score=np.inf) for each in starts], tuning.smooth.rounds[0])
-        yield _candidates(rounds, ranked[:2], tuning.listed.rounds[0].work)
+        yield _candidates(rounds, ranked[:2], tuning.listed.rounds[0].budget)
 
 
 def walked_trusses(run: Run) -> Batches:
@@ -79,4 +79,4 @@ def walked_trusses(run: Run) -> Batches:
     elif run.best:
         smaller = list(_smaller(rounds))
         spaced = smaller[:: -max(len(smaller) // _ALTERNATIVES, 1)][:_ALTERNATIVES]
-        yield _candidates(rounds, spaced, rounds.tuning.quick_work)
+        yield _candidates(rounds, spaced, rounds.tuning.quick_budget)

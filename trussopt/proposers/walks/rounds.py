@@ -18,7 +18,7 @@ from ...search.budget import JOINT_PRICE, LOPSIDED
 from ...search.run import Run
 from .starts import distinct
 
-_FULL_WORK_JOINTS = 40  # beyond this, a walk's work grows no further
+_FULL_BUDGET_JOINTS = 40  # beyond this, a walk's budget grows no further
 _TUNED_JOINTS = 18
 _SMALL = 12  # joints
 _SHORT_WALKS = 24  # times as many, and each far shorter
@@ -42,36 +42,41 @@ class Rounds:
         """Effort goes half into more walks, and half into longer ones."""
         return max(round(walks * self.run.effort**0.5 * (_SHORT_WALKS if self._ranks_by_optimum else 1)), 2)
 
-    def _work(self, work: float, joints: float) -> float:
+    def _budget(self, budget: float, joints: float) -> float:
         least = _SMALL if self.task.problem.sections.discrete else 0  # a list's steps need time, however few joints
-        size = min(max(joints, least), _FULL_WORK_JOINTS) / _TUNED_JOINTS
+        size = min(max(joints, least), _FULL_BUDGET_JOINTS) / _TUNED_JOINTS
         shared = max((len(self.task.loads) + 1) / 4, 1.0) * (_SHORT_WALKS**1.2 if self._ranks_by_optimum else 1)
-        work *= self.tuning.space_work if self.task.problem.dim == 3 else 1.0
-        return float(work * size**self.tuning.growth * self.run.effort**0.5 / shared)
+        if self.task.problem.dim == 3:
+            budget *= self.tuning.space_budget
+        return float(budget * size**self.tuning.growth * self.run.effort**0.5 / shared)
 
-    def _walk(self, work: float, temperature: float, listed: bool, job: tuple[int, WalkStart]) -> WalkStart:
+    def _walk(self, budget: float, temperature: float, listed: bool, job: tuple[int, WalkStart]) -> WalkStart:
         number, start = job
         most = min(start.most or self.most, 2 * start.joints + len(self.task.fixed) + _SPARE_JOINTS)
         truss = FreeTruss(start, generator(self.run.seed, self.number, number), self.tuning, most)
         truss = truss.narrowed() if listed else truss
-        score = truss.walk(work, temperature, listed, self.joint_price)
+        score = truss.walk(budget, temperature, listed, self.joint_price)
         if score == np.inf:
             return replace(start, score=np.inf)
         if self._ranks_by_optimum and truss.polish() and truss.polished and not truss.polished.overload:
             score = truss.polished.price * self.joint_price**truss.joints
-        return truss.as_start(score * self.joint_price ** (LOPSIDED * (start.mirrors != self.symmetric)), listed)
+        if start.mirrors != self.symmetric:
+            score *= self.joint_price**LOPSIDED
+        return truss.as_start(score, listed)
 
     def walk(self, starts: Sequence[WalkStart], plan: Round, listed: bool = False) -> list[WalkStart]:
         """One round. Returns the distinct trusses that it ends with, the best first."""
         self.number += 1
         loaded, tuning = len(self.task.fixed), self.tuning  # a random start lists only the other joints
-        joints = float(np.median([each.joints + loaded * (not len(each.candidate.members)) for each in starts]))
-        job = partial(self._walk, self._work(plan.work, joints), plan.temperature, listed)
+        joints = float(np.median([each.joints + (0 if len(each.candidate.members) else loaded) for each in starts]))
+        job = partial(self._walk, self._budget(plan.budget, joints), plan.temperature, listed)
         ranked = distinct([*self.run.map(job, enumerate(starts)), *(each for each in starts if each.listed == listed)])
         if not listed:
             for each in ranked:
                 self.seen[each.joints] = min(self.seen.get(each.joints, each), each, key=attrgetter("score"))
-        planned = 2 + len(tuning.smooth.rounds) + len(tuning.listed.rounds) * self.task.problem.sections.discrete
+        planned = 2 + len(tuning.smooth.rounds)
+        if self.task.problem.sections.discrete:
+            planned += len(tuning.listed.rounds)
         self.run.report("search", min(self.number / planned, 1.0))
         return ranked
 
@@ -92,6 +97,7 @@ class Rounds:
             before, ranked = ranked[0].score, self.walk(self._next(ranked, plan.walks), plan, listed)
             gained = ranked and ranked[0].score < before * (1 - self.tuning.progress)
             stalls = 0 if gained or number + 1 < len(plans) else stalls + 1
-            if not ranked or stalls > (not listed and ranked[0].joints > _TUNED_JOINTS and self.run.effort >= 1):
+            is_large = ranked and not listed and ranked[0].joints > _TUNED_JOINTS and self.run.effort >= 1
+            if stalls > (1 if is_large else 0):
                 break
         return ranked

@@ -9,6 +9,7 @@ from ...compiler.jit import kernel
 from ...physics.inputs import COLUMN
 from ..space import NONE
 from .agenda import (
+    ALIGN_AFTER,
     ALIGN_BEFORE,
     ALL_ALIKE,
     BACKWARD,
@@ -16,10 +17,10 @@ from .agenda import (
     LIKE_CHORDS,
     ONWARD,
     REBALANCE,
-    REFITTED,
     RUN,
     Move,
     listed_move,
+    move_at,
     note_failure,
     propose,
     was_in_vain,
@@ -32,20 +33,21 @@ from .moves import make_move, refit
 from .repair import REPAIRS, repair
 from .sqp import FROM_INSIDE, assess, correct
 from .stiffening import expected_use
-from .stock import Sizing, assign, is_chord, is_offered, is_variety_limited, use_of_variety
+from .stock import AFTER, BEFORE, Sizing, assign, is_chord, is_offered, is_variety_limited, use_of_variety
 
 _PRICES = 0.6, 1.3  # of the sections that a chord may be refitted in, over its own
-_DEAREST = 2.0  # likewise, of a section that is already in use
+_DEAREST = 2.0  # likewise, the most for any move
 _BINDING = 0.9  # the use from which a limit on the whole truss may have shaped the sizes
 _LISTING = 6.0  # analyses: the work of listing a sweep's moves
-_WORTH_MENDING = 1.5  # the largest excess that is
+_MOST_EXCESS = 1.5  # that is worth mending
+_FEW_VARIABLES = 2  # with no more, moving the joints can do little
 
 
 @kernel
 def _list(p: Polish, score: Score, move: Move, cost: float, use: float) -> None:
     """One that has been made, and leaves the trial with that `cost`, and its members with that frozen `use`."""
     tuning, too_flexible = p.tuning, max(expected_use(p.model, score) - 1.0, 0.0)
-    gain = 1.0 - cost / score.cost - tuning.stretch_price * max(use - 1.0, 0.0) - tuning.excess_price * too_flexible
+    gain = 1.0 - cost / score.cost - tuning.overload_price * max(use - 1.0, 0.0) - tuning.excess_price * too_flexible
     if gain >= -tuning.risk and use_of_variety(p.model.sizing) <= 1.0:
         propose(p.agenda, move, gain * score.cost)
 
@@ -57,26 +59,30 @@ def _may_splice(sizing: Sizing, was: int, s: int) -> bool:
 
 
 @kernel
+def _may_refit(sizing: Sizing, group: int, m: int) -> bool:
+    """Whether that group's section bears on the braces' best ones: through the joints, or the number of sections."""
+    if is_chord(sizing, m):
+        return group in (RUN, LIKE_CHORDS)
+    return group == LIKE_BRACES and not sizing.stock.keeps_width and is_variety_limited(sizing)
+
+
+@kernel
 def _list_sections(p: Polish, score: Score, group: int, m: int, refits: bool) -> None:
     """Each section that is cheaper for a group, or is in use; and dearer ones for a chord with refitted braces."""
     model, sizing, was = p.model, p.model.sizing, p.model.sizing.section[m]
-    most = 1.0 + (p.tuning.stretch if p.sqp.state[0].width > 2 else p.tuning.redistribution)
+    most = 1.0 + (p.tuning.overload if p.sqp.state[0].width > _FEW_VARIABLES else p.tuning.redistribution)
     own = member_cost(model, m, was)
-    refits &= (
-        group in (RUN, LIKE_CHORDS)
-        if is_chord(sizing, m)
-        else group == LIKE_BRACES and not sizing.stock.keeps_width and is_variety_limited(sizing)
-    )
+    refits = refits and _may_refit(sizing, group, m)
     for s in range(len(sizing.users)):
         if s == was or not is_offered(sizing, m, s):
             continue
         ratio = member_cost(model, m, s) / own if own else 1.0
         plain = ratio < 1.0 or (sizing.users[s] > 0 and sizing.stock.rewards_likeness)
-        plain = plain and not was_in_vain(p.agenda, Move(group, m, was, s))
+        plain = plain and not was_in_vain(p.agenda, Move(group, m, was, s, False))
         if group in (ONWARD, BACKWARD):
             plain &= _may_splice(sizing, was, s)
         refitted = refits and _PRICES[0] < ratio < _PRICES[1]
-        refitted = refitted and not was_in_vain(p.agenda, Move(REFITTED + group, m, was, s))
+        refitted = refitted and not was_in_vain(p.agenda, Move(group, m, was, s, True))
         if not (plain or refitted) or ratio > _DEAREST or model.member_use(m, s) > most:
             continue
         selection = select(sizing, group, m)
@@ -86,12 +92,12 @@ def _list_sections(p: Polish, score: Score, group: int, m: int, refits: bool) ->
         assign(sizing, selection, s)
         cost = model.price() if plain and model.joints_pass(selection, most) else math.inf
         if cost < score.cost:
-            _list(p, score, Move(group, m, was, s), cost, use)
+            _list(p, score, Move(group, m, was, s, False), cost, use)
         if refitted:
-            lock(sizing, Move(group, m, was, s))
+            lock(sizing, Move(group, m, was, s, False))
             refit(p, False)
             unlock(sizing)
-            _list(p, score, Move(REFITTED + group, m, was, s), model.price(), use)
+            _list(p, score, Move(group, m, was, s, True), model.price(), use)
         model.restore(KEPT)
         model.price()
 
@@ -124,7 +130,7 @@ def _list_groups(p: Polish, score: Score, refits: bool) -> None:
             if count > smaller:
                 _list_sections(p, score, group, m, refits)
             smaller = count
-        for way, group in enumerate((ONWARD, BACKWARD)):  # a splice, between this member and the next
+        for way, group in ((BEFORE, ONWARD), (AFTER, BACKWARD)):  # a splice, between this member and the next
             other = sizing.grouping.following[m, way]
             if other == NONE or sizing.section[other] != sizing.section[m] or not _is_first_twin(sizing, m):
                 continue
@@ -135,10 +141,10 @@ def _list_groups(p: Polish, score: Score, refits: bool) -> None:
 @kernel
 def _attempt(p: Polish, move: Move, start: Score) -> Score:
     model, most = p.model, p.ledger[0].cost
-    loss = p.tuning.risk if move.kind >= ALIGN_BEFORE else 0.0
+    loss = p.tuning.risk if move.kind in (ALIGN_BEFORE, ALIGN_AFTER) else 0.0
     if not (model.price() < math.inf and make_move(p, move, start) and model.price() < most * (1.0 + loss)):
         return NO_TRUSS
-    score = correct(model, p.sqp, FROM_INSIDE, assess(model, p.sqp, _WORTH_MENDING, BY_STATE), most)
+    score = correct(model, p.sqp, FROM_INSIDE, assess(model, p.sqp, _MOST_EXCESS, BY_STATE), most)
     if 0.0 < score.excess < math.inf:
         lock(model.sizing, move)
         score = repair(p, score, most, REPAIRS)
@@ -148,9 +154,9 @@ def _attempt(p: Polish, move: Move, start: Score) -> Score:
 
 @kernel
 def rebalance(p: Polish, score: Score) -> Score:
-    """For as long as that gains. It starts and ends as `descend` must start."""
-    while score.whole > _BINDING and not is_spent(p):
-        tried = _attempt(p, Move(REBALANCE, 0, 0, 0), score)
+    """For as long as that gains. It starts and ends as `try_moves` must start."""
+    while score.global_use > _BINDING and not is_spent(p):
+        tried = _attempt(p, move_at(REBALANCE, 0), score)
         if not keep_if_better(p, tried):
             return judge(p, BY_STATE)
         score = tried
@@ -158,7 +164,7 @@ def rebalance(p: Polish, score: Score) -> Score:
 
 
 @kernel
-def descend(p: Polish, score: Score, refits: bool) -> None:
+def try_moves(p: Polish, score: Score, refits: bool) -> None:
     """From the design in hand, which must pass, and have been the last to be judged."""
     spend(p, _LISTING)
     p.agenda.length[0] = 0
