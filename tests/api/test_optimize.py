@@ -1,9 +1,12 @@
 from itertools import pairwise
+from threading import current_thread, main_thread
 
 import pytest
 
+from benchmarks.problems import case
 from tests.trusses import TRIANGLE, cantilever, triangle
 from trussopt import ProblemError, check, optimize, tradeoff
+from trussopt.engine.pinned import given
 
 
 def test_given_truss_is_fully_stressed_and_keeps_its_numbering():
@@ -70,6 +73,15 @@ def test_time_limit_cuts_a_run_short():
         assert check(result.problem, result).ok
     else:
         assert "time ran out" in result.reason
+
+
+def test_a_start_on_a_given_truss_is_refined_in_a_job_that_a_time_limit_can_stop(monkeypatch):
+    problem, refine, threads = case("bar10_discrete").problem, given.refine_given, []
+    start = optimize(problem)
+    monkeypatch.setattr(given, "refine_given", lambda *each: threads.append(current_thread()) or refine(*each))
+    assert optimize(problem, start=start, time_limit=60).weight <= start.weight
+    assert threads
+    assert main_thread() not in threads
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,7 @@ def test_the_adjoints_shares_match_finite_differences_in_each_members_modulus(ju
     analysis, members = reference_to(work.analysis), range(len(work.skeleton.ends))
     slopes = [(log_use(member, 1 + nudge) - log_use(member, 1 - nudge)) / (2 * nudge) for member in members]
     log_use(0, 1.0)
-    work.tally["whole"] = 0.0
+    work.tally["global_use"] = 0.0
     use(True)
     assert -work.sizing.shares.sum(1) == pytest.approx(slopes, abs=5e-3)
 

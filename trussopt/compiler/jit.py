@@ -4,6 +4,7 @@ Numba's own cache misses edits to a callee in another file, raises on a damaged 
 between writers. Kernels allocate nothing: dropping reference counts halves their compile time.
 """
 
+import gc
 import inspect
 import pickle
 import sys
@@ -30,6 +31,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # These flags allow vectorised sums, but keep NaN and infinity meaningful.
 _ARITHMETIC: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 _LARGEST_INLINED = 200  # LLVM instructions
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # For features of Python that no kernel uses.
 _IDLE_PASSES = {
     "WithLifting",
@@ -152,6 +154,18 @@ def _numba_enabled() -> Iterator[None]:
             config.DISABLE_JIT = disabled
 
 
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """Python would spend much of the wait looking for garbage among the compiler's short-lived objects."""
+    with clock.paused(), _numba_enabled():
+        thresholds = gc.get_threshold()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        try:
+            yield
+        finally:
+            gc.set_threshold(*thresholds)
+
+
 def helper(function: Function, **options: Any) -> Function:
     """For a generated function that a `callback` calls."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"} | options
@@ -161,7 +175,7 @@ def helper(function: Function, **options: Any) -> Function:
 
 def _compiled(function: Function, **options: Any) -> Function:
     dispatcher: Any = helper(function, nogil=True, forceinline=True, pipeline_class=_Pipeline, **_ARITHMETIC, **options)
-    dispatcher.compile = clock.paused()(_numba_enabled()(dispatcher.compile))
+    dispatcher.compile = _compiling()(dispatcher.compile)
     dispatcher._cache = _Cache(function, function.__code__.co_filename)
     template = dispatcher.get_call_template
     # Otherwise each constant argument, such as 0 or True, compiles the function again.
@@ -207,7 +221,7 @@ def callback(function: Callable[..., float]) -> Any:
     signature = (types.CPointer(types.float64),) * function.__code__.co_argcount, types.float64
     compiled: Any = ccallback.CFunc(function, signature, {}, {"_nrt": False, **_ARITHMETIC})
     compiled._cache = _Cache(function, __file__)
-    with clock.paused(), _numba_enabled():
+    with _compiling():
         compiled.compile()
     return compiled
 

@@ -5,6 +5,7 @@ On a small truss that costs more than the arithmetic. A reference has the same f
 It also has the record's methods, if they are kernels, so that one algorithm can serve several kinds of record.
 """
 
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
@@ -134,3 +135,11 @@ def reference_to(record: Record) -> Record:
 def record_of(reference: Record) -> Record:
     """In Python: the record itself, to be part of another."""
     return cast(Record, vars(reference)["_record"])
+
+
+def nested_references(reference: Any) -> Iterator[tuple[type, Any]]:
+    """From a reference's Numba type: the class and the type of it, and of each record inside it."""
+    yield reference.record.instance_class, reference
+    for field in reference.record:
+        if isinstance(field, types.BaseNamedTuple):
+            yield from nested_references(_Reference(field))

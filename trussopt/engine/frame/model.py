@@ -34,6 +34,8 @@ def judge(w: Work, allowed: float, depth: int) -> Score:
 
 
 class ChordModel(Work):
+    """Kernels call these as methods: see `references`."""
+
     price, judge, save, restore = price, judge, save, restore
     price_new, member_use, has_failed = price_new, member_use, has_failed
     joints_penalty, joints_pass, plate_failures = joints_penalty, joints_pass, plate_failures

@@ -127,7 +127,7 @@ def _member_rules(frame: Frame, chord: Ints) -> tuple[Floats, Ints, Ints]:
         fixed[:] = [frame.names.index(name) if name else -1 for name in own.fixed_sections]
         if problem.truss.existing and problem.goal == "cost":
             existing[:] = [frame.names.index(name) for name in problem.truss.existing]
-    return rules, fixed, existing
+    return np.ascontiguousarray(rules), fixed, existing  # another layout would compile every kernel again
 
 
 def _stock_runs(chords: Sequence[Sequence[int]], lengths: list[float], longest: float) -> Iterable[tuple[int, int]]:

@@ -51,7 +51,8 @@ class State:
 
 
 @entry
-def _choose_sections(p: Polish, start: int, budget: float, least: float, kicks: bool) -> tuple[float, float]:
+def polish_listed(p: Polish, start: int, budget: float, least: float, kicks: bool) -> tuple[float, float]:
+    """The cost and excess. Where the number of sections counts, a polish with `kicks` has the `least` budget."""
     if start == ROUNDED:
         sweep(p.model, terms_for(p.model, p.model.price(), IGNORE_JOINTS), True)
     if start != AS_SIZED and size(p.model, math.inf).cost == math.inf:
@@ -119,16 +120,18 @@ class Polisher:
 
     def choose_sections(self, budget: float, start: int = AS_SIZED, kicks: bool = False) -> State:
         """Polish it in listed sections, with a `budget` of analyses for each group."""
-        sqp, budget = self._sqp, min(budget * len(self.leaders), budget * _MOST_WORK / len(self.members))
+        budget = min(budget * len(self.leaders), budget * _MOST_WORK / len(self.members))
         floors = self.model.sizing.floors
         floors[:] = 0.0
         if start == ROUNDED:
             floors[:, 0] = _ROUNDING_FLOOR * self.members["area"] * self.work.rules.area_unit
             self.take_sections(self.members["area"])
         self._number_sections()
-        sqp.state["analyses"] = sqp.state["has_hessian"] = 0
-        polish = reference_to(polish_of(record_of(self.model), record_of(sqp), self.tuning.polish, self.rng))
-        return self._found(*_choose_sections(polish, start, float(budget), self.tuning.least_budget, kicks))
+        return self._found(*polish_listed(self.new_polish(), start, float(budget), self.tuning.least_budget, kicks))
+
+    def new_polish(self) -> Polish:
+        self._sqp.state["analyses"] = self._sqp.state["has_hessian"] = 0
+        return reference_to(polish_of(record_of(self.model), record_of(self._sqp), self.tuning.polish, self.rng))
 
     def _number_sections(self) -> None:
         if self.discrete:
