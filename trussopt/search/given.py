@@ -61,6 +61,7 @@ def _plastic_designs(run: Run) -> list[Design]:
 
 def _pinned_designs(run: Run) -> Iterator[Design]:
     from ..engine.pinned import given
+    from ..engine.pinned.building import with_fallback
 
     long = len(run.task.fixed) > _MANY_LOADED
     if (design := run.map(given.directly_sized, [run.task], long)[0]) or (long and run.stopped):
@@ -73,4 +74,6 @@ def _pinned_designs(run: Run) -> Iterator[Design]:
     solved = run.map(attempt, [0], long)
     if run.effort > 1 or (run.effort == 1 and solved[0].unsure):
         solved += run.map(attempt, range(1, round(run.tuning.pinned.attempts * run.effort**0.5)))
-    yield from (one.design for one in sorted(solved, key=lambda one: one.rank) if one.rank[1] < np.inf)
+    for one in sorted(solved, key=lambda one: one.rank):
+        if one.rank[1] < np.inf:
+            yield from with_fallback(one.design)

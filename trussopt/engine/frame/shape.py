@@ -125,10 +125,10 @@ def _room(w: Work, v: int) -> tuple[float, float]:
 
 
 @kernel
-def bound_step(w: Work, room: Floats) -> None:
+def bound_step(w: Work, room: Floats, trust: float) -> None:
     for v, scale in enumerate(w.variables.scales):
         low, high = _room(w, v)
-        room[v, 0], room[v, 1] = max(low / scale, -_LONGEST_STEP), min(high / scale, _LONGEST_STEP)
+        room[v, 0], room[v, 1] = max(low / scale, -trust * _LONGEST_STEP), min(high / scale, trust * _LONGEST_STEP)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Builds a `Workspace` for a task, and a `Design` from what the kernels leave in it."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -21,6 +22,7 @@ from ..truss import JOINTS, LOADED, MEMBERS, VARIABLES, Truss, empty_truss
 from .rules import statement_of
 from .workspace import MEMBER, Workspace
 
+_ENLARGED = 1.0001  # the areas of a fallback
 _MOST_CONTACTS = 100  # overrun limits on shape that are followed at once
 _SORTED_JOINTS = 100  # up to this, sorting along the truss gives as low a skyline, and spares loading SciPy
 _NO_SUBPROBLEM = subproblem(0, 0)
@@ -142,3 +144,10 @@ def design_of(task: Task, work: Workspace) -> Design:
     if task.given:
         return Design(task.unscaled(points), truss.ends, areas, sections)
     return task.free_design(points, truss.ends[: len(members)], areas, sections)
+
+
+def with_fallback(design: Design) -> Iterator[Design]:
+    """And then a little larger, in case the second-order forces that `check` finds differ in their last digits."""
+    yield design
+    if not design.sections:
+        yield Design(design.joints, design.members, design.areas * _ENLARGED)

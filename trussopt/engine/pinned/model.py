@@ -36,7 +36,7 @@ from .constraints import (
 from .extras import EXACT, update_extras
 from .listing import Listing
 from .members import price_at, take_section, total_price, use_of
-from .shape import beyond_rounding, shape_rows, total_overrun
+from .shape import final_overrun, shape_rows, total_overrun
 from .workspace import MEMBER, PASS, Workspace
 
 _ROUGH, _FINE = 5e-3, 2e-5  # tolerances on a mode, in listed sections: on the way, and in a thorough judgement
@@ -134,7 +134,7 @@ def _judge_listed(bars: Bars, allowed: float, depth: int) -> Score:
         worst, total, global_use = max(worst, excess), total + excess, _explain(bars, r)
     if count_variables(bars):
         respond_members(work, bars.constraints)
-    bars.values[-1] = beyond_rounding(work, total_overrun(work, True))
+    bars.values[-1] = final_overrun(work)
     return Score(cost, worst + OTHER_EXCESSES * (total - worst) + bars.values[-1], global_use, NONE)
 
 
@@ -221,13 +221,13 @@ def guess_hessian(bars: Bars, matrix: Floats, unit: float) -> None:
 
 
 @kernel
-def bound_step(bars: Bars, room: Floats) -> None:
+def bound_step(bars: Bars, room: Floats, trust: float) -> None:
     """By the bounds, and by how far one step may trust the linearisation."""
     work, truss, largest = bars.work, bars.work.truss, 0.0
     for v in range(truss.size[VARIABLES]):
         room[v, 0], room[v, 1] = truss.room[v, 0], truss.room[v, 1]
     for m in range(truss.size[MEMBERS]):
-        largest, reach = max(largest, work.members[m].area), _STRIDE * work.mesh.lengths[m] + _LEAST_STRIDE
+        largest, reach = max(largest, work.members[m].area), trust * (_STRIDE * work.mesh.lengths[m] + _LEAST_STRIDE)
         for joint in truss.ends[m]:
             for v in truss.variables[joint]:
                 if v != NONE:

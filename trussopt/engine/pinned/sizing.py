@@ -14,7 +14,7 @@ from ..truss import MEMBERS
 from .analysis import analyse, first_broken_mode, is_continuous
 from .extras import EXACT, update_extras
 from .members import size_for_strength, total_price
-from .shape import beyond_rounding, total_overrun
+from .shape import final_overrun
 from .stiffening import stiffen
 from .workspace import PASS, Workspace
 
@@ -77,7 +77,7 @@ def size_directly(work: Workspace, free_passes: int, stiff: bool) -> tuple[float
         if upward and not grew and (worst == NONE or price == before) and (stands or overload > 0.0):
             excess = min(work.analysis.rows[worst].use - 1.0, 100.0) if worst != NONE else 0.0
             overload += excess if stands else excess + 1.0
-            return price, overload + beyond_rounding(work, total_overrun(work, True))
+            return price, overload + final_overrun(work)
         if late > _PATIENCE:
             _grow_all(work, 1.002 ** (late - _PATIENCE))
     return price, _UNSETTLED

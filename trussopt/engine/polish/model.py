@@ -107,7 +107,8 @@ class ContinuousModel(Trial, Protocol):
     def guess_hessian(self, matrix: Floats, unit: float, /) -> None:
         """Add that of price / `unit`."""
 
-    def bound_step(self, room: Floats, /) -> None: ...
+    def bound_step(self, room: Floats, trust: float, /) -> None:
+        """Write how far each variable may go, down and up. A joint takes the share `trust` of its usual stride."""
 
     def advance(self, step: Floats, share: float, /) -> bool:
         """False if that leaves no truss."""

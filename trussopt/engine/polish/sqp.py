@@ -15,12 +15,15 @@ from ..dense import add_outer, add_to, clear, combine, fill, inner, invert_as_de
 from ..elastic.records import Records, record
 from ..qp import HIGH, LOW, MULTIPLIER, VALUE, Subproblem, solve, subproblem
 from ..references import by_value
-from .model import ANY_EXCESS, BEFORE_STEP, BY_STATE, IDLE, NO_TRUSS, ContinuousModel, Score
+from .model import ANY_EXCESS, BEFORE_STEP, BEST, BY_STATE, IDLE, NO_TRUSS, ContinuousModel, Score
 
 FEASIBLE = 5e-8
 _MOST_FAILURES = 3
-# Where modes coincide, the steps circle the optimum. So many may end within _CLOSE of the limits and save no _PROGRESS.
-_MOST_STALE, _CLOSE, _PROGRESS = 25, 0.02, 1e-5
+# Where modes coincide, the steps circle the optimum. So many in a row may make neither _PROGRESS on the best
+# price once mended, nor _HEADWAY on the price as it is.
+_MOST_STALE, _PROGRESS, _HEADWAY = 25, 1e-4, 1e-3
+_MENDING, _MISSHAPEN = 0.3, 100.0  # shares of the price: the least for a unit of a value, and for one of overrun
+_TRUST, _DISTRUST = 1.3, 0.5  # factors on the joints' stride, after a step that gained and one that only seemed to
 _ALWAYS_NEAR = 0.05  # the share of a limit within which it is followed, however little it moves
 _SHAPE_SCALE = 0.05  # what a limit on shape is a share of, in normalised lengths
 _LEAST_SHARE = 0.1  # of a step that leaves no truss
@@ -30,8 +33,8 @@ _FARTHEST, _LIKELY_STEP = 0.5, 3.0  # from a limit that is followed: a share of 
 _PENALTY_MARGIN, _SHAPE_PENALTY_MARGIN = 1.2, 1.5  # on a multiplier
 _SUFFICIENT, _NOISE = 1e-3, 1e-13  # falls in merit: Armijo's share of the promised one, and one that is only rounding
 # Prices are shares of the `unit`. The `share` is that of the last step, until the Hessian has learned from it. The
-# `best` price, scaled up by its overload, has stood for so many `stale` steps.
-_STATE = record("unit share analyses best", "width has_hessian stale")
+# `best` mended price and the `lowest` plain one have stood for so many `stale` steps.
+_STATE = record("unit share analyses trust best lowest", "width has_hessian stale")
 
 
 class Approach(NamedTuple):
@@ -46,7 +49,7 @@ class Approach(NamedTuple):
 
 
 # Continuous sizes can be made to pass afterwards. In listed sections, each step must pass as it is.
-FROM_OUTSIDE = Approach(0.0, 0.02, 1e4, False, 0.15, corrections=0, trials=8, exactly=True)
+FROM_OUTSIDE = Approach(0.0, 0.1, 1e4, False, 0.15, corrections=0, trials=8, exactly=True)
 FROM_INSIDE = Approach(0.0012, 3.0, 3.0, True, 0.3, corrections=3, trials=3, exactly=False)
 
 
@@ -82,7 +85,7 @@ def assess(model: ContinuousModel, sqp: Sqp, allowed: float, depth: int) -> Scor
 def begin(model: ContinuousModel, sqp: Sqp, approach: Approach) -> None:
     """For a series of steps. The Hessian is kept from any earlier one."""
     state, limits = sqp.state[0], len(sqp.multipliers)
-    state.width, state.share = model.count_variables(), 0.0
+    state.width, state.share, state.trust = model.count_variables(), 0.0, 1.0
     if state.width > len(sqp.step):
         raise IndexError("no room for the variables")
     fill(sqp.multipliers, 0.0, limits)
@@ -177,7 +180,7 @@ def _solve_subproblem(model: ContinuousModel, sqp: Sqp, approach: Approach, coun
     for k in range(count, rows):
         qp.rows[k, VALUE] += approach.aim * _SHAPE_SCALE
     combine(qp.gradient, (weight,), (sqp.gradient,), width)
-    model.bound_step(qp.room)
+    model.bound_step(qp.room, sqp.state[0].trust)
     solve(by_value(qp), width, rows)
     return rows
 
@@ -297,17 +300,26 @@ def take_step(model: ContinuousModel, sqp: Sqp, approach: Approach, start: Score
 
 
 @kernel
+def _mended_price(model: ContinuousModel, sqp: Sqp, price: float) -> float:
+    """About what the trial would cost once it passed. No size mends its shape."""
+    added = _MISSHAPEN * price * model.values[-1]
+    for r, value in enumerate(model.values):
+        added += max(sqp.state[0].unit * sqp.penalties[r], _MENDING * price) * max(value, 0.0)
+    return float(price + added)
+
+
+@kernel
 def _has_converged(model: ContinuousModel, sqp: Sqp, price: float, promise: float, tolerance: float) -> bool:
-    """Or only circles the optimum. Then it waits a while longer for a step that ends within the limits."""
-    state, (penalty, worst) = sqp.state[0], _violation(model, sqp)
-    if worst < _CLOSE:
-        state.stale += 1
-        if price * (1.0 + worst) < (1.0 - _PROGRESS) * state.best:
-            state.stale, state.best = 0, price * (1.0 + worst)
-    merit = price / state.unit + penalty
-    if worst < max(FEASIBLE, tolerance):
-        return bool(abs(promise) < tolerance * merit or state.stale >= _MOST_STALE)
-    return bool(abs(promise) < 0.1 * _NOISE * merit or state.stale >= 2 * _MOST_STALE)
+    """Or only circles the optimum. The best trial on the way is saved."""
+    state, mended, (penalty, worst) = sqp.state[0], _mended_price(model, sqp, price), _violation(model, sqp)
+    if mended < (1.0 - _PROGRESS) * state.best or price < (1.0 - _HEADWAY) * state.lowest:
+        state.stale, state.lowest = 0, price
+    state.stale += 1
+    if mended < state.best:
+        state.best = mended
+        model.save(BEST)
+    share = tolerance if worst < max(FEASIBLE, tolerance) else 0.1 * _NOISE
+    return bool(abs(promise) < share * (price / state.unit + penalty) or state.stale == _MOST_STALE)
 
 
 @entry
@@ -315,14 +327,23 @@ def optimise(model: ContinuousModel, sqp: Sqp, approach: Approach, steps: int, t
     """From the trial to a local optimum. Returns the price and the worst overload left."""
     state, failures, score = sqp.state[0], 0, assess(model, sqp, ANY_EXCESS, BY_STATE)
     begin(model, sqp, approach)
-    state.has_hessian, state.stale, state.best = 0, 0, math.inf
+    state.has_hessian, state.stale, state.best, state.lowest = 0, 0, math.inf, math.inf
+    merit = math.inf
     for _ in range(steps):
         if not state.width or failures == _MOST_FAILURES or not (score.cost > 0.0 and score.excess < math.inf):
             break
-        promise = plan_step(model, sqp, approach, linearise(model, sqp, approach, score.cost))
+        share, count = state.share, linearise(model, sqp, approach, score.cost)
+        if share and _merit(model, sqp, approach, score) > merit:  # now that what the step held fixed is up to date
+            state.trust *= _DISTRUST * share**0.5
+        else:
+            state.trust = min(_TRUST * state.trust, 1.0)
+        promise, merit = plan_step(model, sqp, approach, count), _merit(model, sqp, approach, score)
         if model.stop[0] or _has_converged(model, sqp, score.cost, promise, tolerance):
             break
         score = take_step(model, sqp, approach, score, promise) if promise > 0.0 else NO_TRUSS
         if score.cost == math.inf:
             failures, state.has_hessian, score = failures + 1, 0, assess(model, sqp, ANY_EXCESS, BY_STATE)
+    if _mended_price(model, sqp, score.cost) > (1.0 + _PROGRESS) * max(state.best, score.cost):
+        model.restore(BEST)
+        score = assess(model, sqp, ANY_EXCESS, BY_STATE)
     return (score.cost, _violation(model, sqp)[1]) if score.excess < math.inf else (math.inf, math.inf)

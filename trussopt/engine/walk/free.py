@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ...model import Design
-from ...model.arrays import Floats, Ints
+from ...model.arrays import Ints
 from ..candidate import Candidate
 from ..mirrors import reflections, tie_mirrors
-from ..pinned.building import design_of, free_workspace, give_areas
+from ..pinned.building import design_of, free_workspace, give_areas, with_fallback
 from ..pinned.polisher import Polisher, State
 from ..pinned.tuning import PINNED_TUNING, PinnedTuning
 from ..pinned.variety import narrowed_task, needs_shortlist, share_areas
@@ -20,10 +20,11 @@ from ..truss import JOINTS, MEMBERS
 from .start import WalkStart
 from .tables import tables_of
 from .tuning import WalkTuning
-from .walk import Pace, walk
+from .walk import Pace, take_as_it_is, walk
 from .walker import new_walker
 
 _MOST_RESTARTS, _WORTH_A_RESTART = 3, 1e-3
+_CARRIED = "surplus", "extra_tension", "extra_compression"  # from one walk to the next
 _JOINT_STEPS = 40
 _ROUGH, _FINE = (0.1, 1e-5), (1.0, 1e-8)  # the effort and tolerance of a polish in continuous sizes
 
@@ -44,8 +45,9 @@ class FreeTruss:
         give_areas(work, np.full(len(work.members), work.rules.area_unit))
         if candidate.areas is not None and len(candidate.areas) and len(members):
             give_areas(work, candidate.areas[sources])
-        if start.surplus is not None and len(members):
-            work.members["surplus"][: len(members)] = start.surplus[sources]
+        if start.members is not None and len(members):
+            for field in _CARRIED:
+                work.members[field][: len(members)] = start.members[field][sources]
 
     @property
     def joints(self) -> int:
@@ -74,11 +76,12 @@ class FreeTruss:
 
     def as_start(self, score: float, listed: bool) -> WalkStart:
         truss = self.work.truss
-        areas: Floats = self.work.members["area"][: truss.size[MEMBERS]] * self.work.rules.area_unit
-        joints, members = self.task.unscaled(truss.points[: self.joints]), truss.ends[: len(areas)].copy()
-        candidate = Candidate(joints, members, areas, origin=self.start.candidate.origin)
-        surplus = self.work.members["surplus"][: len(areas)].copy()
-        return replace(self.start, candidate=candidate, score=score, listed=listed, surplus=surplus)
+        members = self.work.members[: truss.size[MEMBERS]].copy()
+        joints, ends = self.task.unscaled(truss.points[: self.joints]), truss.ends[: len(members)].copy()
+        candidate = Candidate(
+            joints, ends, members["area"] * self.work.rules.area_unit, origin=self.start.candidate.origin
+        )
+        return replace(self.start, candidate=candidate, score=score, listed=listed, members=members)
 
     def _polisher(self, tuning: PinnedTuning = PINNED_TUNING) -> Polisher:
         flips = self.walker.mirrors[:, 0] < 0
@@ -141,7 +144,7 @@ def _after_short_walks(task: Task, candidate: Candidate, effort: float, tuning: 
 
 def _as_walked(start: WalkStart, tuning: WalkTuning) -> FreeTruss | None:
     truss = FreeTruss(start, generator(0), tuning)
-    return truss if truss.walk(listed=start.listed) < np.inf else None
+    return truss if take_as_it_is(truss.work, truss.walker) else None
 
 
 def refine_free(
@@ -153,4 +156,4 @@ def refine_free(
     else:
         truss = _after_short_walks(task, candidate, effort, walks)
     design = truss.polish(candidate.effort, polishes) if truss else None
-    return [] if design is None else [design]
+    return [] if design is None else list(with_fallback(design))

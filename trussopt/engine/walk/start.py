@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...model.arrays import Floats
 from ..candidate import Candidate
+from ..elastic.records import Records
 from ..mirrors import Mirrors
 from ..task import Task
 
@@ -17,7 +17,7 @@ class WalkStart:
     task: Task  # which may have a shortlist of sections
     score: float = np.inf
     listed: bool = False  # whether that is with listed sections
-    surplus: Floats | None = None  # (members,) as the last walk left it; see `MEMBER`
+    members: Records | None = None  # as its walk left them
     most: int | None = None  # joints, if fewer than the problem allows
 
     @property

@@ -111,6 +111,12 @@ def _begin(work: Workspace, walker: Walker, pace: Pace) -> float:
 
 
 @entry
+def take_as_it_is(work: Workspace, walker: Walker) -> bool:
+    """Make ready a truss that a walk has ended with, and keep its sizes. False if it is not sound."""
+    return repair(work, walker, len(work.members), NONE, 1)
+
+
+@entry
 def walk(work: Workspace, walker: Walker, pace: Pace, odds: Floats) -> float:
     """Leave the best truss found in the workspace, and return its score."""
     size, rng, start, step, rearrange = work.truss.size, walker.rng, work.truss.size[SPENT], 0, True
