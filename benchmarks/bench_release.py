@@ -20,7 +20,7 @@ from .problems.tower import tower
 
 _HERE = Path(__file__).parents[1]
 _RELEASE = Path(os.environ.get("TRUSSOPT_RELEASE", _HERE))
-_FRESH = range(400, 420)  # seeds that played no part in tuning
+_FRESH = range(500, 520)  # seeds that played no part in tuning
 _UNSEEN_WELDED = 70_000
 _SEEDS = 3
 # Run in each checkout. The first run of each problem is only to compile and load the kernels.

@@ -26,7 +26,7 @@ def apply_named_supports(problem: Problem, truss: Truss) -> None:
             if len(free):
                 truss.motions[joint, : len(free), :dim] = free
     used = set(truss.ends.ravel().tolist())
-    counts = [count * (joint in used) for joint, count in enumerate(counts)]
+    counts = [count if joint in used else 0 for joint, count in enumerate(counts)]
     *firsts, truss.size[FREEDOMS] = accumulate(counts, initial=0)
     truss.freedoms[:, 0], truss.freedoms[:, 1] = firsts, counts
 

@@ -82,7 +82,7 @@ def analysis_of(mesh: Mesh, holds: Holds, loading: Loads, criteria: Criteria, co
         holds,
         loading,
         criteria,
-        _plan(joints * (not beams), links),
+        _plan(0 if beams else joints, links),
         empty_pencil(freedoms, entries)._replace(diagonal=mesh.diagonal),
         grillage,
         state=state,

@@ -71,7 +71,8 @@ def _sway_span(analysis: Analysis, e: int, growth: float, tangent: bool) -> floa
         density = force / norm(turned)
         add_link(mesh, analysis.pencil.factors, a, b, new, growth * (kept * spring - density), growth * density)
         if is_beam(mesh, e) or growth != 1.0:  # a bar's own spring was left out, so this takes only the rest away
-            add_link(mesh, analysis.pencil.factors, a, b, old, ((not is_beam(mesh, e)) - growth) * spring, 0.0)
+            left_out = 0.0 if is_beam(mesh, e) else 1.0
+            add_link(mesh, analysis.pencil.factors, a, b, old, (left_out - growth) * spring, 0.0)
     else:
         missed = plus(times(force, new), -linear, old)
         add_at(analysis.loads, a, growth, missed)

@@ -89,7 +89,7 @@ def _mode_limits(problem: Problem, scale: Scale, values: Floats, sideways: bool)
             if sideways or kind != SIDEWAYS_MODE:
                 found.append((kind, rank, use ** (1 / power), -power))
     kinds = [kind for kind, *_ in sorted(found)]
-    counts = [kinds.count(kind) * (kinds.index(kind) == place) for place, kind in enumerate(kinds)]
+    counts = [kinds.count(kind) if kinds.index(kind) == place else 0 for place, kind in enumerate(kinds)]
     rows = zip(sorted(found), counts, strict=True)
     return np.array([(0, 0, critical, power, kind, 0, 0, rank, n) for (kind, rank, critical, power), n in rows], ROW)
 

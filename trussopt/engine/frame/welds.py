@@ -3,11 +3,12 @@
 import math
 from typing import NamedTuple
 
-from ...compiler.jit import call, kernel
-from ...model.arrays import Floats
+from ...compiler.jit import call, kernel, view
+from ...model.arrays import Floats, Ints
 from ...physics.inputs import BRACE, COLUMN, Detail, Joint
 from ..elastic.mesh import meeting_at
 from ..elastic.pairs import is_sharp, judge_pair
+from ..space import NONE
 from ..vectors import dot, row
 from .plates import room_use
 from .records import GOVERNING_ROW, ROWS, STIFFNESS, TENSION, Work
@@ -21,14 +22,20 @@ def _section(w: Work, e: int) -> int:
     return int(w.trial.section[w.cuts.member[e]])
 
 
+@view
+def _chord_ends(w: Work, j: int) -> Ints:
+    """The one or two at a joint."""
+    return w.welds.chord[j, : 1 if w.welds.chord[j, 1] == NONE else 2]
+
+
 @kernel
 def _chord_stresses(w: Work, j: int, chord: int) -> None:
     """Into each row of the braces' actions. A chord that ends has nothing beyond the joint."""
-    response, section, ends = w.response, w.job.sections[_section(w, chord)], w.welds.chord[j]
+    response, section, ends = w.response, w.job.sections[_section(w, chord)], _chord_ends(w, j)
     strength = w.skeleton.rules[w.cuts.member[chord], TENSION] * section[COLUMN.strength_share]
     for r in range(w.cuts.counts[ROWS]):
-        low, high, largest = math.inf if ends[1] >= 0 else 0.0, 0.0, 0.0
-        for incidence in ends[: 1 + (ends[1] >= 0)]:
+        low, high, largest = math.inf if len(ends) == 2 else 0.0, 0.0, 0.0
+        for incidence in ends:
             force, moment = response.forces[r, incidence >> 1], response.end_moments[incidence >> 1, r, incidence & 1]
             ratio = max(moment / section[COLUMN.elastic_modulus] - force / section[COLUMN.area], 0.0) / strength
             low, high, largest = min(low, ratio), max(high, ratio), max(largest, abs(force))
@@ -108,7 +115,7 @@ def _stiffness(w: Work, e: int) -> float:
 @kernel
 def _add_eccentricity(w: Work, j: int, side: int, count: int, eccentricity: float) -> None:
     """Its moment goes to the compressed chord members, by I/L."""
-    forces, ends, total = w.response.forces, w.welds.chord[j, : 1 + (w.welds.chord[j, 1] >= 0)], 0.0
+    forces, ends, total = w.response.forces, _chord_ends(w, j), 0.0
     for incidence in ends:
         total += _stiffness(w, incidence >> 1)
     for r in range(w.cuts.counts[ROWS]):
@@ -164,7 +171,7 @@ def _space_braces(w: Work, side: int, tube: Floats, size: float) -> Spacing:
 def _is_crossed(w: Work, j: int, side: int, tube: Floats) -> bool:
     """A load within a chord's depth of the joint bears on it too."""
     crossed = w.welds.crossed[side] > 0
-    for incidence in w.welds.chord[j, : 1 + (w.welds.chord[j, 1] >= 0)]:
+    for incidence in _chord_ends(w, j):
         e = incidence >> 1
         crossed |= w.mesh.lengths[e] <= tube[COLUMN.depth] and is_borne(w, w.mesh.ends[e, 1 - (incidence & 1)])
     return bool(crossed)
@@ -243,8 +250,10 @@ def judge_joint(w: Work, j: int, bends: bool) -> tuple[float, int]:
     if welds.chord[j, 1] >= 0:
         one, other = sections[_section(w, chord)], sections[_section(w, welds.chord[j, 1] >> 1)]
         for column in (COLUMN.round, COLUMN.width, COLUMN.depth):
-            use = use if one[column] == other[column] else max(use, _MISMATCH)
-        chord = chord if one[COLUMN.wall] <= other[COLUMN.wall] else welds.chord[j, 1] >> 1
+            if one[column] != other[column]:
+                use = max(use, _MISMATCH)
+        if other[COLUMN.wall] < one[COLUMN.wall]:
+            chord = welds.chord[j, 1] >> 1
     _chord_stresses(w, j, chord)
     governing = 0
     for side in range(welds.starts[j], welds.starts[j + 1]):

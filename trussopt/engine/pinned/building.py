@@ -142,7 +142,7 @@ def design_of(task: Task, work: Workspace) -> Design:
     if task.problem.sections.catalogue:
         sections = [stocks.names[number] or "" for number in rows.tolist()]
     if task.given:
-        return Design(task.unscaled(points), truss.ends, areas, sections)
+        return Design(task.unscaled(points) if truss.size[VARIABLES] else task.fixed, truss.ends, areas, sections)
     return task.free_design(points, truss.ends[: len(members)], areas, sections)
 
 

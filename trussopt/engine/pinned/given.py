@@ -1,5 +1,6 @@
 """Sizing, and sizing with shape, of a given truss."""
 
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,7 @@ def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -
     members["area"] = np.where(members["section"] == stocks["shape"], areas, members["area"])
     if polisher.shapes:
         room = truss.room[: polisher.shapes]
-        reach = np.nan_to_num(np.median(polisher.work.mesh.lengths)) * (_NEAR if near_best else _FAR) + 0.01
+        reach = median(polisher.work.mesh.lengths.tolist()) * (_NEAR if near_best else _FAR) + 0.01
         shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
 
 

@@ -15,7 +15,7 @@ class PinnedTuning(NamedTuple):
     polish: PolishTuning = POLISH_TUNING
     # For a given truss.
     starts: int = 3  # that must reach the same optimum
-    same_optimum: float = 2e-4  # the share by which their prices may differ
+    same_optimum: float = 5e-4  # the share by which their prices may differ
     attempts: int = 5  # of so many starts each, where they do not
     scatters: int = 12  # of movable joints, in listed sections
     nodes: int = 1000  # of a branch and bound

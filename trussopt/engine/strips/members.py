@@ -110,7 +110,7 @@ def size_chord(t: Resistances, floor: int, start: Joint, bar: Bar, demand: Deman
     was, straight = start.chord.section, -cosine(start.chord, bar) > _STRAIGHT
     if was != s:
         alike = t.sections[s, COLUMN.width] == t.sections[was, COLUMN.width]
-        changing = piece * straight + t.plates[floor] * (not alike)
+        changing = piece * straight + (0.0 if alike else t.plates[floor])
         passes = member_use(t, CHORD, was, bar.length, demand.pull, demand.push, demand.moment) <= 1.0
         if passes and _RUN * bar.length * (t.per_length[was] - price) <= changing:
             s, price = was, t.per_length[was]

@@ -165,8 +165,9 @@ def _place(rail_record: Rail, spacing_record: Spacing, points: Floats) -> int:
         if rail.needed[k]:
             station = rail.anchor_stations[k] if k < len(rail.anchors) - 1 else math.inf
             count = _insert(points, count, (rail.anchor_points[k, 0], rail.anchor_points[k, 1], station, 0.0, float(k)))
-    for k in range(len(spacing.guide) * (not len(spacing.offsets))):
-        count = _add(spacing, points, count, spacing.guide[k, X], spacing.guide[k, Y], spacing.guide[k, STATION], 0)
+    if not len(spacing.offsets):
+        for guide in spacing.guide:
+            count = _add(spacing, points, count, guide[X], guide[Y], guide[STATION], 0)
     for k in range(len(rail.tied)):
         count = _add_side(rail, spacing, points, count, k)
     points[count - 1, STATION] = rail.stations[-1]

@@ -125,7 +125,8 @@ def _sized(p: Pass, role: int, chain: int, start: Joint, bar: Bar, demand: Deman
         section, cost = size_chord(p.tables, p.palette.floors[chain], start, bar, demand)
     else:
         section, cost = size_brace(p.tables, p.palette, bar.length, demand)
-        cost += p.tables.prices.mark * (abs(bar.length - start.brace.length) > p.lattice.bounds.near)
+        if abs(bar.length - start.brace.length) > p.lattice.bounds.near:
+            cost += p.tables.prices.mark
     return Bar(bar.x, bar.y, bar.length, demand.force, section), cost
 
 

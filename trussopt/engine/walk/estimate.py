@@ -28,6 +28,11 @@ _MOST_BALANCINGS = 4
 _TOLERATED = 1.004  # the share of a limit on the whole truss that a search lets pass
 _SOFT_WALL, _WALL = 0.002, 6.0  # an overrun costs _WALL times its size, and less while it is under _SOFT_WALL
 _MOST_PASSES = 7
+_WATCHED = 0.5  # the use from which deflections are followed
+_ROUGH, _CLOSER = 0.05, 0.02  # tolerances on a mode: in a descent, and in a full price
+_AIM, _SETTLED = 1.002, 1.001  # the margin that stiffening adds, and the rise in price that is no longer chased
+_MENDABLE = 0.05  # the excess that may be left after the last pass
+_CROSSING, _OVERLOAD = (0.1, 20.0), (0.15, 2.0)  # the share that each adds to a price: at once, and for each unit
 
 
 @kernel
@@ -94,13 +99,9 @@ def _shift_shares(work: Workspace, walker: Walker, worst: float) -> None:
 @kernel
 def _weigh_deflections(work: Workspace, walker: Walker, shift: bool) -> tuple[float, float]:
     """Their weighted mean use, with its derivatives left in the workspace, and the worst; or zeros if far off."""
-    worst, rows, count, shares = (
-        respond_movements(work.analysis),
-        work.analysis.rows,
-        work.analysis.state[0].rows,
-        walker.shares[WORKING],
-    )
-    if worst == NONE or not rows[worst].use > 0.5:
+    worst = respond_movements(work.analysis)
+    rows, count, shares = work.analysis.rows, work.analysis.state[0].rows, walker.shares[WORKING]
+    if worst == NONE or not rows[worst].use > _WATCHED:
         return 0.0, 0.0
     if shift:
         _shift_shares(work, walker, rows[worst].use)
@@ -174,7 +175,7 @@ def _stabilise(work: Workspace, walker: Walker) -> float:
                 analyse(work, False)
             take_sizes(work)
             take_stiffness_sideways(work)
-            respond_modes(work.analysis, r, 0.0, 1, 0.05)
+            respond_modes(work.analysis, r, 0.0, 1, _ROUGH)
             state.warm_row = r if 0.0 < rows[r].use < math.inf else NONE
             if not 1.0 < rows[r].use < math.inf:
                 return 0.0
@@ -237,15 +238,13 @@ def _meet_limits(work: Workspace, walker: Walker, listed: bool, ceiling: float) 
             return math.inf
         r = respond_movements(work.analysis)
         if r == NONE or not work.analysis.rows[r].use > _TOLERATED:
-            r = first_broken_mode(work, _TOLERATED, 0.02)
+            r = first_broken_mode(work, _TOLERATED, _CLOSER)
         excess = min(work.analysis.rows[r].use - 1.0, 10.0) if r != NONE else 0.0
         if r != NONE:
-            stiffen_row(work, r, 1.002)
+            stiffen_row(work, r, _AIM)
             if work.analysis.rows[r].kind != MOVEMENT and total_price(work) > dearest + price:
-                walker.governing[KIND], walker.governing[COMBINATION] = (
-                    work.analysis.rows[r].kind,
-                    work.analysis.rows[r].combination,
-                )
+                walker.governing[KIND] = work.analysis.rows[r].kind
+                walker.governing[COMBINATION] = work.analysis.rows[r].combination
                 dearest = total_price(work) - price
         if not is_determinate(work.analysis) and listed:
             overload = _size_by_list(work, walker, True)
@@ -257,9 +256,9 @@ def _meet_limits(work: Workspace, walker: Walker, listed: bool, ceiling: float) 
         before, price = price, total_price(work)
         if not price < ceiling:
             return math.inf
-        if price <= before * (1.0 if r != NONE else 1.001):
+        if price <= before * (1.0 if r != NONE else _SETTLED):
             return overload + excess
-    return overload + excess * (excess > 0.05)
+    return overload + excess if excess > _MENDABLE else overload
 
 
 @kernel
@@ -294,11 +293,15 @@ def full_price(work: Workspace, walker: Walker, listed: bool, deflected: bool, c
     crossing = total_overrun(work, True)
     overrun = total_overrun(work, False) if crossing else 0.0
     crossing -= overrun
-    factor = 1.0 + (_WALL * overrun if listed else _wall(overrun)[0]) + (0.1 + 20.0 * crossing) * (crossing > 1e-6)
+    factor = 1.0 + (_WALL * overrun if listed else _wall(overrun)[0])
+    if crossing > 1e-6:
+        factor += _CROSSING[0] + _CROSSING[1] * crossing
     overload = max(overload, _meet_limits(work, walker, listed, ceiling / factor))
     for m in range(count):
         members[m].surplus = math.sqrt(
             members[m].surplus ** 2 + max(members[m].area ** 2 - walker.slopes[m, PLAIN_AREA] ** 2, 0.0)
         )
-    price = total_price(work) * factor * (1.15 + 2.0 * overload if overload else 1.0)
+    if overload:
+        factor *= 1.0 + _OVERLOAD[0] + _OVERLOAD[1] * overload
+    price = total_price(work) * factor
     return price if price < ceiling else math.inf

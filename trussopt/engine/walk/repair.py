@@ -67,7 +67,7 @@ def _brace(work: Workspace, walker: Walker, barred: int) -> bool:
                 continue
             merit = stretch / (squared * squared) * uniform(walker.rng) ** 2
             if merit > best and not fits(by_value(work.space), points, a, b):
-                merit *= _OUTSIDE * (squared > work.space.shortest**2)
+                merit *= _OUTSIDE if squared > work.space.shortest**2 else 0.0
             if merit > best and obstructing(work, a, b) == NONE and not crosses_its_image(work, walker, a, b):
                 first, second, best = a, b, merit
     if first == NONE or find_member(work, first, second) != NONE:
@@ -132,13 +132,15 @@ def repair(work: Workspace, walker: Walker, redundant: int, changed: int, rounds
         if not rigid:
             if not (has_room(work, walker, 1) and _brace(work, walker, changed)):
                 return False
-            redundant += dropped  # its images may leave no choice
+            if dropped:  # its images may leave no choice
+                redundant += 1
         elif idle != NONE:
             detach(work, walker, idle, NONE)
             drop_bare_joints(work, walker)
         elif size[MEMBERS] > size[FREEDOMS] + redundant:
             changed, dropped = _unbrace(work, walker, changed), True
-            redundant += changed == NONE
+            if changed == NONE:
+                redundant += 1
         else:
             return True
     return False

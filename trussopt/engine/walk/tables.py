@@ -95,7 +95,7 @@ def _tabulate(work: Workspace, tables: Tables) -> None:
     stock, huge, count = work.rules.stocks[0], 1e9, tables.limits.shape[2]
     for k in range(count):
         for kind in range(3):
-            _load_member(work, kind % 2, huge * (kind == _PULL), 1.0)
+            _load_member(work, kind % 2, huge if kind == _PULL else 0.0, 1.0)
             tables.limits[_OWN, kind, k] = (huge if kind == _PULL else 1.0) / max(use_of(work, 0, k), 1e-30)
             tables.limits[_BEST, kind, k] = max(tables.limits[_OWN, kind, k], tables.limits[_BEST, kind, max(k - 1, 0)])
         for i in range(tables.pushes.shape[1]):
