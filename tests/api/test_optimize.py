@@ -1,12 +1,14 @@
 from itertools import pairwise
-from threading import current_thread, main_thread
+from threading import Event, current_thread, main_thread
 
 import pytest
 
 from benchmarks.problems import case
+from benchmarks.problems.pinned import fresh
 from tests.trusses import TRIANGLE, cantilever, triangle
 from trussopt import ProblemError, check, optimize, tradeoff
 from trussopt.engine.pinned import given
+from trussopt.engine.walk.free import FreeTruss
 
 
 def test_given_truss_is_fully_stressed_and_keeps_its_numbering():
@@ -73,6 +75,14 @@ def test_time_limit_cuts_a_run_short():
         assert check(result.problem, result).ok
     else:
         assert "time ran out" in result.reason
+
+
+def test_a_cancelled_search_drops_the_walks_that_it_has_not_begun(monkeypatch):
+    walk, walks, cancel = FreeTruss.walk, [], Event()
+    monkeypatch.setattr(FreeTruss, "walk", lambda *each: walks.append(cancel.set()) or walk(*each))
+    limits = {"braced": "all", "deflection": 0.05}
+    optimize(fresh(2) | {"sections": {"shape": "round"}, "limits": limits, "max_joints": 10}, cancel=cancel)
+    assert 0 < len(walks) < 50  # of some 400 in the first round
 
 
 def test_a_start_on_a_given_truss_is_refined_in_a_job_that_a_time_limit_can_stop(monkeypatch):

@@ -56,12 +56,15 @@ def _walk_from(run: Run, joints: int, number: int, parent: Candidate | None) -> 
 
 def _walk_in_from_outside(run: Run, joints: int, number: int) -> Walked | None:
     """In a narrow region, random joints rarely see each other. The general engine may start with members outside it."""
+    from ..engine.pinned.building import design_of
     from ..engine.walk.free import FreeTruss
 
     start = random_start(run.task, joints, np.random.default_rng([run.seed, joints, number]))
     truss = FreeTruss(WalkStart(start, {}, run.task), generator(run.seed, joints, number), run.tuning.walk, joints)
-    design = truss.polish() if truss.walk(_OUTSIDE_WORK * joints, 0.5) < np.inf else None
-    return (float(design.areas @ design.lengths), Candidate.of(design)) if design else None
+    if truss.walk(_OUTSIDE_WORK * joints, 0.5) == np.inf or not truss.polish():
+        return None
+    design = design_of(run.task, truss.work)
+    return float(design.areas @ design.lengths), Candidate.of(design)
 
 
 def _walk(run: Run, joints: int, parents: list[Candidate], number: int) -> Walked | None:

@@ -13,7 +13,7 @@ from ..model import Design
 from .run import Run
 
 _ROUNDS_A_JOB = 40
-_MANY_LOADED = 50  # joints, past which even one attempt may need interrupting
+_MANY_JOINTS = 50  # past which even one attempt may need interrupting
 _MOST_SWEPT = 36  # variables, at full effort
 _MOST_SWEPT_QUICKLY = 4
 
@@ -34,7 +34,7 @@ def _designs(run: Run, candidate: Candidate) -> Iterator[Design]:
     else:
         from ..engine.pinned import given
 
-        yield given.refine_given(run.task, candidate, run.tuning.pinned)
+        yield from given.refine_given(run.task, candidate, run.tuning.pinned)
 
 
 def _plastic_designs(run: Run) -> list[Design]:
@@ -61,11 +61,10 @@ def _plastic_designs(run: Run) -> list[Design]:
 
 def _pinned_designs(run: Run) -> Iterator[Design]:
     from ..engine.pinned import given
-    from ..engine.pinned.building import with_fallback
 
-    long = len(run.task.fixed) > _MANY_LOADED
-    if (design := run.map(given.directly_sized, [run.task], long)[0]) or (long and run.stopped):
-        yield from filter(None, [design])
+    long = len(run.task.fixed) > _MANY_JOINTS
+    if (designs := run.map(given.directly_sized, [run.task], long)[0]) or (long and run.stopped):
+        yield from designs or ()
         return
 
     def attempt(number: int) -> given.Ranked:
@@ -76,4 +75,4 @@ def _pinned_designs(run: Run) -> Iterator[Design]:
         solved += run.map(attempt, range(1, round(run.tuning.pinned.attempts * run.effort**0.5)))
     for one in sorted(solved, key=lambda one: one.rank):
         if one.rank[1] < np.inf:
-            yield from with_fallback(one.design)
+            yield from one.designs

@@ -12,7 +12,7 @@ from ..references import nested_references
 from ..space import Space
 from ..truss import Truss
 
-_BY_VALUE = Subproblem, Space, Truss  # as Cerbone's engine passes them
+_BY_VALUE = Subproblem, Space, Truss  # kernels take these records whole, and not by reference
 
 
 def _callees(kernel: Any, records: list[type]) -> Iterator[Any]:

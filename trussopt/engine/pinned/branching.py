@@ -21,7 +21,7 @@ def _may_improve(polisher: Polisher, bound: float) -> bool:
 
 
 def _children(polisher: Polisher, areas: Floats, price: float) -> list[_Node]:
-    """On either side of the relaxed area that is farthest from the list, the nearer last. None if all are on it."""
+    """Split at the group with the most volume off the list, the nearer side last. It is empty if all are on it."""
     members, bounds, leaders = polisher.members, polisher.model.bounds, polisher.leaders
     sizes, lengths = members["area"][leaders], np.bincount(members["leader"], polisher.work.mesh.lengths)[leaders]
     above = areas.searchsorted(sizes * (1 - _CLOSE / 10)).clip(max=len(areas) - 1)

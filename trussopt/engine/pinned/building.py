@@ -146,8 +146,10 @@ def design_of(task: Task, work: Workspace) -> Design:
     return task.free_design(points, truss.ends[: len(members)], areas, sections)
 
 
-def with_fallback(design: Design) -> Iterator[Design]:
-    """And then a little larger, in case the second-order forces that `check` finds differ in their last digits."""
-    yield design
-    if not design.sections:
-        yield Design(design.joints, design.members, design.areas * _ENLARGED)
+def designs_of(task: Task, work: Workspace) -> Iterator[Design]:
+    """The design; and then with any continuous sizes a little larger, in case `check` differs in the last digits."""
+    yield design_of(task, work)
+    continuous = work.members["section"] == work.rules.stocks["shape"][work.members["stock"]]
+    if continuous[: work.truss.size[MEMBERS]].any():
+        work.members["area"][continuous] *= _ENLARGED
+        yield design_of(task, work)

@@ -26,7 +26,7 @@ from .extras import EXACT, update_extras
 from .members import NOISE, actions_on, stated_member, total_price
 from .workspace import Workspace
 
-_MODE_TOLERANCE = 1e-4  # on a mode; its eigenvalue has twice the digits
+_MODE_TOLERANCE = 2e-5  # on a mode; its eigenvalue has twice the digits
 _NEAR = 0.6  # the use from which a mode is followed
 # A member's resistance to one limit, and the derivatives of its logarithm. The sense is 1 in tension and -1 in
 # compression; a limit that no force enters has 0, and resists a demand of 1.

@@ -1,6 +1,6 @@
 """Sizing, and sizing with shape, of a given truss."""
 
-from statistics import median
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..randomness import generator
 from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
 from .branching import branch_and_bound
-from .building import design_of, give_areas, given_workspace
+from .building import designs_of, give_areas, given_workspace
 from .polisher import Polisher, State
 from .sizing import size_directly
 from .tuning import PinnedTuning
@@ -31,7 +31,7 @@ _BRANCHED_GROUPS, _BRANCHED_MEMBERS = 20, 75  # past which a branch and bound ha
 
 class Ranked(NamedTuple):
     rank: tuple[float, float]  # overload, then price
-    design: Design
+    designs: Iterator[Design]
     unsure: bool  # whether other attempts may well do better
 
 
@@ -40,10 +40,10 @@ def _finish(task: Task, polisher: Polisher, unsure: bool = False) -> Ranked:
     task.count_work(polisher.work.truss)
     share_areas(task, polisher)
     rank = polisher.best.overload, polisher.best.price + section_prices(task, polisher)
-    return Ranked(rank, design_of(task, polisher.work), unsure and not polisher.large)
+    return Ranked(rank, designs_of(task, polisher.work), unsure and not polisher.large)
 
 
-def refine_given(task: Task, candidate: Candidate, tuning: PinnedTuning) -> Design:
+def refine_given(task: Task, candidate: Candidate, tuning: PinnedTuning) -> Iterator[Design]:
     """One local solve from the candidate's joints and areas."""
     work = given_workspace(task)
     move_to(work.truss, task.scaled(candidate.joints))
@@ -57,10 +57,10 @@ def refine_given(task: Task, candidate: Candidate, tuning: PinnedTuning) -> Desi
         polisher.move_joints()
     else:
         polisher.relax(*_LOCAL)
-    return _finish(task, polisher).design
+    return _finish(task, polisher).designs
 
 
-def directly_sized(task: Task) -> Design | None:
+def directly_sized(task: Task) -> Iterator[Design] | None:
     """The optimum, if direct sizing proves to be all that the truss needs."""
     size = task.truss.size
     if size[VARIABLES] or size[MEMBERS] > size[FREEDOMS] or any(support.spring for support in task.problem.supports):
@@ -77,7 +77,7 @@ def directly_sized(task: Task) -> Design | None:
         enough = price == np.inf or overload > 0.0 or sized.rank <= (0.0, price * (1 + 1e-8))
     if task.stop[0] and sized.price == np.inf:
         return None
-    return _finish(task, polisher).design if enough else None
+    return _finish(task, polisher).designs if enough else None
 
 
 def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -> None:
@@ -89,7 +89,7 @@ def _scatter(polisher: Polisher, random: np.random.Generator, near_best: bool) -
     members["area"] = np.where(members["section"] == stocks["shape"], areas, members["area"])
     if polisher.shapes:
         room = truss.room[: polisher.shapes]
-        reach = median(polisher.work.mesh.lengths.tolist()) * (_NEAR if near_best else _FAR) + 0.01
+        reach = np.nan_to_num(np.median(polisher.work.mesh.lengths)) * (_NEAR if near_best else _FAR) + 0.01
         shift_joints(truss, random.uniform(room[:, 0].clip(min=-reach), room[:, 1].clip(max=reach)))
 
 

@@ -15,7 +15,7 @@ from ..polish.model import AFRESH, AS_SIZED, IGNORE_JOINTS, KEPT, ROUNDED
 from ..polish.rounds import polish_sections
 from ..polish.sizing import size
 from ..polish.sqp import FEASIBLE, FROM_OUTSIDE, Sqp, empty_sqp, optimise
-from ..polish.stock import is_variety_limited
+from ..polish.stock import AREA, is_variety_limited
 from ..references import record_of, reference_to
 from ..task import Task
 from ..truss import FREEDOMS, MEMBERS, VARIABLES
@@ -52,7 +52,7 @@ class State:
 
 @entry
 def polish_listed(p: Polish, start: int, budget: float, least: float, kicks: bool) -> tuple[float, float]:
-    """The cost and excess. Where the number of sections counts, a polish with `kicks` has the `least` budget."""
+    """The cost and excess. With `kicks`, where the number of sections counts, the budget is raised to `least`."""
     if start == ROUNDED:
         sweep(p.model, terms_for(p.model, p.model.price(), IGNORE_JOINTS), True)
     if start != AS_SIZED and size(p.model, math.inf).cost == math.inf:
@@ -124,7 +124,7 @@ class Polisher:
         floors = self.model.sizing.floors
         floors[:] = 0.0
         if start == ROUNDED:
-            floors[:, 0] = _ROUNDING_FLOOR * self.members["area"] * self.work.rules.area_unit
+            floors[:, AREA] = _ROUNDING_FLOOR * self.members["area"] * self.work.rules.area_unit
             self.take_sections(self.members["area"])
         self._number_sections()
         return self._found(*polish_listed(self.new_polish(), start, float(budget), self.tuning.least_budget, kicks))

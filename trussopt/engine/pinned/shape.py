@@ -6,13 +6,19 @@ from ..elastic.pairs import BY_APART, BY_SHORTER, is_sharp, judge_pair
 from ..qp import Subproblem
 from ..references import by_value
 from ..shape import NO_ROWS, obstacle_limits, open_row, shape_limits
-from ..truss import JOINTS, MEMBERS, add_slope
+from ..truss import JOINTS, MEMBERS, VARIABLES, add_slope
 from ..vectors import Vector, dot, norm, plus, times
 from .analysis import enlargement, is_continuous
 from .workspace import Workspace
 
 _ANGLE_LENGTH = 0.1  # turns a shortfall of angle into one of length
-_ROOM_TO_GROW = 1.002  # on radii, as joints move: the last sizing may still enlarge a member
+_ROOM_TO_GROW = 1.002  # on radii, where joints move: the last sizing may still enlarge a member
+
+
+@kernel
+def _enlargement(work: Workspace, m: int, margin: float) -> float:
+    """Only a continuous size takes the `margin`."""
+    return enlargement(work, m) * (margin if is_continuous(work, m) else 1.0)
 
 
 @kernel
@@ -29,7 +35,7 @@ def _pair_limits(work: Workspace, qp: Subproblem, count: int, penalty: float, ma
     """Each pair's overrun is how far apart their directions are, times the excess of its use."""
     analysis, mesh, radii, total = work.analysis, work.mesh, work.analysis.scratch[1], 0.0
     for m in range(mesh.size[MEMBERS]):
-        radii[m] = margin * work.rules.sections[work.members[m].section].radius * enlargement(work, m)
+        radii[m] = work.rules.sections[work.members[m].section].radius * _enlargement(work, m, margin)
     for joint in range(mesh.size[JOINTS]):
         meeting = meeting_at(mesh, joint)
         for place, one in enumerate(meeting):
@@ -61,13 +67,15 @@ def _limits(
         in_angles, count = _pair_limits(work, qp, count, penalty, margin)
     if len(rules.keep_outs):
         for m in range(truss.size[MEMBERS]):
-            radii[m] = margin * rules.sections[work.members[m].section].reach * enlargement(work, m)
+            radii[m] = rules.sections[work.members[m].section].reach * _enlargement(work, m, margin)
         on_faces, count = obstacle_limits(rules.keep_outs, space.dim, truss, radii, True, by_value(qp), count, penalty)
     for m in range(truss.size[MEMBERS]):
         radii[m] = 0.0
         if crossings and space.uncrossed:
-            radius = rules.sections[work.members[m].section].radius * enlargement(work, m) if rules.solid else 0.0
-            radii[m] = margin * radius + 2.0 * space.near
+            radius = (
+                rules.sections[work.members[m].section].radius * _enlargement(work, m, margin) if rules.solid else 0.0
+            )
+            radii[m] = radius + 2.0 * space.near
     others, count = shape_limits(by_value(space), truss, radii, by_value(qp), count, penalty)
     return in_angles + on_faces + others, count
 
@@ -75,7 +83,7 @@ def _limits(
 @kernel
 def shape_rows(work: Workspace, qp: Subproblem, count: int, penalty: float, crossings: bool) -> tuple[float, int]:
     """After an analysis: the total overrun, and the new number of rows. See `engine.shape`."""
-    return _limits(work, qp, count, penalty, crossings, _ROOM_TO_GROW if is_continuous(work, 0) else 1.0)
+    return _limits(work, qp, count, penalty, crossings, _ROOM_TO_GROW if work.truss.size[VARIABLES] else 1.0)
 
 
 @kernel

@@ -168,7 +168,7 @@ def _section_records(task: Task, density: float, rows: Floats) -> Records:
 
 
 def price_order(records: Records, rows: Floats) -> Ints:
-    """Prices are taken over their material's density, so that sections of different materials are in one order."""
+    """Prices are divided by their material's density, so that sections of different materials are in one order."""
     prices = (records["rate"] + records["each"] / _TYPICAL_LENGTH) * rows[:, COLUMN.weight_area] / records["weight"]
     return np.lexsort((-rows[:, COLUMN.inertia], prices.astype(np.float32)))  # rounded, so that equals stay equal
 

@@ -40,7 +40,7 @@ def empty_agenda() -> Agenda:
 
 @kernel
 def move_at(kind: int, place: int) -> Move:
-    """One that is no change of section."""
+    """A move that does not change a section."""
     return Move(kind, place, 0, 0, False)
 
 

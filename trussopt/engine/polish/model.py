@@ -108,7 +108,7 @@ class ContinuousModel(Trial, Protocol):
         """Add that of price / `unit`."""
 
     def bound_step(self, room: Floats, trust: float, /) -> None:
-        """Write how far each variable may go, down and up. A joint takes the share `trust` of its usual stride."""
+        """Write how far each variable may go, down and up. `trust` scales a joint's stride, but no size's."""
 
     def advance(self, step: Floats, share: float, /) -> bool:
         """False if that leaves no truss."""
@@ -119,6 +119,6 @@ class Model(ListedModel, ContinuousModel, Protocol):
 
 
 @kernel
-def is_cut_short(model: ListedModel) -> bool:
+def must_stop_now(model: ListedModel) -> bool:
     """Whether even the work of making it pass must stop. A small truss finishes that, so as to leave a design."""
     return bool(model.stop[0] and len(model.sizing.section) > _SMALL)

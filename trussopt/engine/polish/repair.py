@@ -7,7 +7,7 @@ from ...model.arrays import Ints
 from .choosing import Terms, choose_section, clear_floors, forbid_shrinking, share_sections, terms_for
 from .groups import ends_family, regroup, select_family
 from .ledger import Polish, judge
-from .model import BY_STATE, NO_TRUSS, WELD_OR_PLATE, ListedModel, Score, is_cut_short
+from .model import BY_STATE, NO_TRUSS, WELD_OR_PLATE, ListedModel, Score, must_stop_now
 from .stiffening import needs_stiffness_first, stiffen
 from .stock import count_sections, is_chord
 
@@ -50,7 +50,7 @@ def repair(p: Polish, score: Score, most: float, rounds: int) -> Score:
     model = p.model
     clear_floors(model.sizing)
     for turn in range(rounds):
-        if not 0.0 < score.excess < math.inf or is_cut_short(model):
+        if not 0.0 < score.excess < math.inf or must_stop_now(model):
             break
         regroup(model.sizing)
         terms = terms_for(model, score.cost, WELD_OR_PLATE)

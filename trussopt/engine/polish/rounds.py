@@ -7,7 +7,7 @@ from ..space import NONE
 from .agenda import forget_failures
 from .kicks import kick
 from .ledger import Polish, allow, is_spent, judge, keep, keep_if_better
-from .model import BEST, THOROUGH, Score, is_cut_short
+from .model import BEST, THOROUGH, Score, must_stop_now
 from .moves import move_joints
 from .repair import repair
 from .trying import rebalance, try_moves
@@ -36,7 +36,7 @@ def make_feasible(p: Polish) -> None:
     for turn in range(_MOST_MENDINGS + 1):
         score = judge(p, THOROUGH)
         keep(p, score)
-        if turn == _MOST_MENDINGS or is_cut_short(p.model):
+        if turn == _MOST_MENDINGS or must_stop_now(p.model):
             return
         if not 0.0 < score.excess < math.inf or _STALLED * before < score.excess <= before:
             return

@@ -4,7 +4,7 @@ import math
 
 from ...compiler.jit import kernel
 from .choosing import Terms, forbid_shrinking, share_sections, sweep, terms_for
-from .model import ANY_EXCESS, BY_STATE, NO_TRUSS, THOROUGH, WELD_ONLY, WELD_OR_PLATE, ListedModel, Score, is_cut_short
+from .model import ANY_EXCESS, BY_STATE, NO_TRUSS, THOROUGH, WELD_ONLY, WELD_OR_PLATE, ListedModel, Score, must_stop_now
 from .stiffening import needs_stiffness_first, stiffen
 
 _HOPELESS = 1.25  # times the cutoff, for a truss that is partly sized
@@ -24,7 +24,7 @@ def size(model: ListedModel, cutoff: float) -> Score:
             score = model.judge(ANY_EXCESS, THOROUGH)
         if score.cost > _HOPELESS * cutoff or score.cost == math.inf:
             return NO_TRUSS
-        if (turn >= _LEAST_ROUNDS and not score.excess) or turn == _MOST_ROUNDS - 1 or is_cut_short(model):
+        if (turn >= _LEAST_ROUNDS and not score.excess) or turn == _MOST_ROUNDS - 1 or must_stop_now(model):
             break
         joints = WELD_ONLY if turn < _WELDED_ROUNDS else WELD_OR_PLATE
         terms = Terms(terms_for(model, score.cost, joints).cost, price, joints)

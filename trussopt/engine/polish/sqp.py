@@ -19,11 +19,11 @@ from .model import ANY_EXCESS, BEFORE_STEP, BEST, BY_STATE, IDLE, NO_TRUSS, Cont
 
 FEASIBLE = 5e-8
 _MOST_FAILURES = 3
-# Where modes coincide, the steps circle the optimum. So many in a row may make neither _PROGRESS on the best
-# price once mended, nor _HEADWAY on the price as it is.
+# Where modes coincide, the steps circle the optimum. A step is stale unless it lowers the mended price by the share
+# _PROGRESS, or the plain one by _HEADWAY.
 _MOST_STALE, _PROGRESS, _HEADWAY = 25, 1e-4, 1e-3
-_MENDING, _MISSHAPEN = 0.3, 100.0  # shares of the price: the least for a unit of a value, and for one of overrun
-_TRUST, _DISTRUST = 1.3, 0.5  # factors on the joints' stride, after a step that gained and one that only seemed to
+_MENDING, _MISSHAPEN = 0.3, 100.0  # the share of the price that mends a unit of a value, and a unit of overrun
+_TRUST, _DISTRUST = 1.3, 0.5  # on the joints' stride: after a step that gained, and after one that lost
 _ALWAYS_NEAR = 0.05  # the share of a limit within which it is followed, however little it moves
 _SHAPE_SCALE = 0.05  # what a limit on shape is a share of, in normalised lengths
 _LEAST_SHARE = 0.1  # of a step that leaves no truss
@@ -310,7 +310,7 @@ def _mended_price(model: ContinuousModel, sqp: Sqp, price: float) -> float:
 
 @kernel
 def _has_converged(model: ContinuousModel, sqp: Sqp, price: float, promise: float, tolerance: float) -> bool:
-    """Or only circles the optimum. The best trial on the way is saved."""
+    """True also once the steps only circle the optimum. It saves the best trial on the way."""
     state, mended, (penalty, worst) = sqp.state[0], _mended_price(model, sqp, price), _violation(model, sqp)
     if mended < (1.0 - _PROGRESS) * state.best or price < (1.0 - _HEADWAY) * state.lowest:
         state.stale, state.lowest = 0, price
@@ -343,7 +343,9 @@ def optimise(model: ContinuousModel, sqp: Sqp, approach: Approach, steps: int, t
         score = take_step(model, sqp, approach, score, promise) if promise > 0.0 else NO_TRUSS
         if score.cost == math.inf:
             failures, state.has_hessian, score = failures + 1, 0, assess(model, sqp, ANY_EXCESS, BY_STATE)
-    if _mended_price(model, sqp, score.cost) > (1.0 + _PROGRESS) * max(state.best, score.cost):
+    ended = _mended_price(model, sqp, score.cost) if score.excess < math.inf else math.inf
+    passes = ended < (1.0 + _PROGRESS) * score.cost
+    if not passes and ended > (1.0 + _PROGRESS) * state.best:
         model.restore(BEST)
         score = assess(model, sqp, ANY_EXCESS, BY_STATE)
     return (score.cost, _violation(model, sqp)[1]) if score.excess < math.inf else (math.inf, math.inf)

@@ -15,12 +15,12 @@ from .stock import AREA, INERTIA_IN, INERTIA_OUT, Sizing, assign, is_fixed, is_o
 
 _FAR_TOO_FLEXIBLE = 1.25  # a use past which the other actions say little of those in the stiffened truss
 _AIMS = 0.998, 0.99  # of a limit on the whole truss: at first, and where that has not done
-_NEGLIGIBLE = 0.01  # of a member's share: what is left of it in a far stiffer section
+_NEGLIGIBLE = 0.01  # of a member's share: so little is not worth correcting for its stress
 _LEAST_LEFT = 0.25  # of a response, after one step
 _WORTHS = 0.02, 50.0  # of the cost: the range in which that of a unit of the response is sought
 _BISECTIONS = 7
-_MATTERS = 0.2  # of a member's share in a response: the part from which one property gets a floor
-_PATIENCE = 4  # rounds, in the last of which strength is seen to, however flexible the truss
+_MATTERS = 0.2  # a property gets a floor if it bears this much of the member's share in a response
+_PATIENCE = 4  # one round in so many sees to strength, however flexible the truss is
 
 
 @kernel

@@ -1,5 +1,6 @@
 """One free truss, from a candidate to a design: walking among its neighbours, and polishing where that ends."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from ...model import Design
 from ...model.arrays import Ints
 from ..candidate import Candidate
 from ..mirrors import reflections, tie_mirrors
-from ..pinned.building import design_of, free_workspace, give_areas, with_fallback
+from ..pinned.building import designs_of, free_workspace, give_areas
 from ..pinned.polisher import Polisher, State
 from ..pinned.tuning import PINNED_TUNING, PinnedTuning
 from ..pinned.variety import narrowed_task, needs_shortlist, share_areas
@@ -104,8 +105,11 @@ class FreeTruss:
             return self
         return FreeTruss(replace(self.start, task=task), self.walker.rng, self.tuning, self.most)
 
-    def polish(self, effort: float = 0.0, tuning: PinnedTuning = PINNED_TUNING) -> Design | None:
-        """After a walk: the local optimum on every limit, roughly with no `effort`. It may be overloaded."""
+    def polish(self, effort: float = 0.0, tuning: PinnedTuning = PINNED_TUNING) -> bool:
+        """After a walk: the local optimum on every limit, roughly with no `effort`. It may be overloaded.
+
+        False if it has no sizes at all.
+        """
         polisher = self._polisher(tuning)
         if polisher.discrete:
             walked = polisher.state(0.0, 0.0)
@@ -127,7 +131,7 @@ class FreeTruss:
         share_areas(self.task, polisher)
         self.polished = polisher.best
         self.task.count_work(self.work.truss)
-        return design_of(self.task, self.work) if polisher.best.price < np.inf else None
+        return polisher.best.price < np.inf
 
 
 def _after_short_walks(task: Task, candidate: Candidate, effort: float, tuning: WalkTuning) -> FreeTruss | None:
@@ -149,11 +153,10 @@ def _as_walked(start: WalkStart, tuning: WalkTuning) -> FreeTruss | None:
 
 def refine_free(
     task: Task, candidate: Candidate, effort: float, walks: WalkTuning, polishes: PinnedTuning
-) -> list[Design]:
+) -> Iterable[Design]:
     """The candidate's local optimum. One that does not come from a walk first takes short ones."""
     if isinstance(candidate.source, WalkStart):
         truss = _as_walked(candidate.source, walks)
     else:
         truss = _after_short_walks(task, candidate, effort, walks)
-    design = truss.polish(candidate.effort, polishes) if truss else None
-    return [] if design is None else list(with_fallback(design))
+    return designs_of(truss.task, truss.work) if truss and truss.polish(candidate.effort, polishes) else ()

@@ -112,7 +112,7 @@ def _begin(work: Workspace, walker: Walker, pace: Pace) -> float:
 
 @entry
 def take_as_it_is(work: Workspace, walker: Walker) -> bool:
-    """Make ready a truss that a walk has ended with, and keep its sizes. False if it is not sound."""
+    """Make ready a truss that a walk has ended with, without sizing it again. False if it is not sound."""
     return repair(work, walker, len(work.members), NONE, 1)
 
 

@@ -32,6 +32,7 @@ class Rounds:
         self.most, self.joint_price = budget or MAX_FREE_JOINTS, 1.0 if budget else JOINT_PRICE
         self.symmetric = natural_mirrors(self.task) | self.task.mirrors
         self.seen: dict[int, WalkStart] = {}  # the best with continuous sections, by number of joints
+        self._has_truss = False  # from this round, so that the rest of it may be dropped when time is up
         # Where several deflections or modes bind at once, a walk's estimate misranks trusses that lever one against
         # another. Small ones are cheap enough to start more often, and to rank by their true optimum.
         problem = self.task.problem
@@ -52,12 +53,15 @@ class Rounds:
 
     def _walk(self, budget: float, temperature: float, listed: bool, job: tuple[int, WalkStart]) -> WalkStart:
         number, start = job
+        if self._has_truss and self.run.stopped:
+            return replace(start, score=np.inf)
         most = min(start.most or self.most, 2 * start.joints + len(self.task.fixed) + _SPARE_JOINTS)
         truss = FreeTruss(start, generator(self.run.seed, self.number, number), self.tuning, most)
         truss = truss.narrowed() if listed else truss
         score = truss.walk(budget, temperature, listed, self.joint_price)
         if score == np.inf:
             return replace(start, score=np.inf)
+        self._has_truss = True
         if self._ranks_by_optimum and truss.polish() and truss.polished and not truss.polished.overload:
             score = truss.polished.price * self.joint_price**truss.joints
         if start.mirrors != self.symmetric:
@@ -66,7 +70,7 @@ class Rounds:
 
     def walk(self, starts: Sequence[WalkStart], plan: Round, listed: bool = False) -> list[WalkStart]:
         """One round. Returns the distinct trusses that it ends with, the best first."""
-        self.number += 1
+        self.number, self._has_truss = self.number + 1, False
         loaded, tuning = len(self.task.fixed), self.tuning  # a random start lists only the other joints
         joints = float(np.median([each.joints + (0 if len(each.candidate.members) else loaded) for each in starts]))
         job = partial(self._walk, self._budget(plan.budget, joints), plan.temperature, listed)
