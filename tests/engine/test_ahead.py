@@ -8,7 +8,7 @@ from trussopt import optimize
 from trussopt.engine.ahead import engines
 from trussopt.engine.frame.polishing import polish
 from trussopt.engine.pinned.polisher import polish_listed
-from trussopt.engine.polish.sqp import optimise
+from trussopt.engine.polish.converging import optimise
 from trussopt.engine.walk.walk import walk
 
 

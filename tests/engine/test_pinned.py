@@ -28,6 +28,7 @@ from trussopt.engine.walk.estimate import estimate
 from trussopt.engine.walk.free import FreeTruss
 from trussopt.engine.walk.start import WalkStart
 from trussopt.engine.walk.tuning import WALK_TUNING
+from trussopt.engine.walk.walk import take_as_it_is
 from trussopt.layouts.lattices import lattices
 
 SEEDS = st.integers(0, 10**6)
@@ -205,6 +206,18 @@ def test_the_estimates_gradient_matches_finite_differences(warren):
         work.truss.points[free] += share * step
         prices.append(estimate(work, walker, False))
     assert (walker.gradients[0, free] * step).sum() == pytest.approx((prices[0] - prices[1]) / 2, rel=1e-3)
+
+
+def test_a_walked_truss_is_taken_up_again_with_the_sizes_and_margins_that_it_had(warren):
+    members = warren.work.members[: warren.work.truss.size[MEMBERS]]
+    members["area"] *= 1.5
+    again = FreeTruss(warren.as_start(1.0, False), generator(0), WALK_TUNING)
+    assert take_as_it_is(again.work, again.walker)
+    listed = again.work.rules.sections["area"][:-1]
+    nearest = listed[abs(members["area"][:, None] - listed).argmin(1)]
+    assert again.work.members["area"][: len(members)] == pytest.approx(nearest)
+    assert members["extra_compression"].any()
+    assert (again.work.members["extra_compression"][: len(members)] == members["extra_compression"]).all()
 
 
 def test_a_kernel_raises_when_it_has_no_room(warren):

@@ -54,7 +54,7 @@ def pinned() -> None:
     from ..pinned.building import given_workspace
     from ..pinned.model import Bars
     from ..pinned.polisher import Polisher, polish_listed
-    from ..polish.sqp import optimise
+    from ..polish.converging import optimise
     from ..walk.tables import tables_of
     from ..walk.walk import walk
     from ..walk.walker import Walker, new_walker

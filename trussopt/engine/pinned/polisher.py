@@ -10,11 +10,12 @@ from ...compiler.jit import entry
 from ...model.arrays import Floats, Ints
 from ..elastic.records import Records
 from ..polish.choosing import sweep, terms_for
+from ..polish.converging import FEASIBLE, optimise
 from ..polish.ledger import Polish, polish_of
 from ..polish.model import AFRESH, AS_SIZED, IGNORE_JOINTS, KEPT, ROUNDED
 from ..polish.rounds import polish_sections
 from ..polish.sizing import size
-from ..polish.sqp import FEASIBLE, FROM_OUTSIDE, Sqp, empty_sqp, optimise
+from ..polish.sqp import FROM_OUTSIDE, Sqp, empty_sqp
 from ..polish.stock import AREA, is_variety_limited
 from ..references import record_of, reference_to
 from ..task import Task

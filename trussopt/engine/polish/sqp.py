@@ -1,4 +1,4 @@
-"""Sequential quadratic programming with a BFGS Hessian, on a model's joints and any continuous sizes.
+"""One step of sequential quadratic programming, with a BFGS Hessian, on a model's joints and any continuous sizes.
 
 Only the limits that a step could reach enter it. One linearisation also serves many changes of listed section: it says
 where the joints must go for a smaller section to pass.
@@ -9,21 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compiler.jit import entry, kernel
+from ...compiler.jit import kernel
 from ...model.arrays import Floats, Ints
 from ..dense import add_outer, add_to, clear, combine, fill, inner, invert_as_definite, row_dot
 from ..elastic.records import Records, record
 from ..qp import HIGH, LOW, MULTIPLIER, VALUE, Subproblem, solve, subproblem
 from ..references import by_value
-from .model import ANY_EXCESS, BEFORE_STEP, BEST, BY_STATE, IDLE, NO_TRUSS, ContinuousModel, Score
+from .model import ANY_EXCESS, BEFORE_STEP, BY_STATE, IDLE, NO_TRUSS, ContinuousModel, Score
 
-FEASIBLE = 5e-8
-_MOST_FAILURES = 3
-# Where modes coincide, the steps circle the optimum. A step is stale unless it lowers the mended price by the share
-# _PROGRESS, or the plain one by _HEADWAY.
-_MOST_STALE, _PROGRESS, _HEADWAY = 25, 1e-4, 1e-3
-_MENDING, _MISSHAPEN = 0.3, 100.0  # the share of the price that mends a unit of a value, and a unit of overrun
-_TRUST, _DISTRUST = 1.3, 0.5  # on the joints' stride: after a step that gained, and after one that lost
 _ALWAYS_NEAR = 0.05  # the share of a limit within which it is followed, however little it moves
 _SHAPE_SCALE = 0.05  # what a limit on shape is a share of, in normalised lengths
 _LEAST_SHARE = 0.1  # of a step that leaves no truss
@@ -31,7 +24,7 @@ _PRICE_WEIGHT = 1 / 30  # in a step that only has to reach the limits
 _DAMPING = 0.2  # Powell's: the least share of the expected curvature that an update may find
 _FARTHEST, _LIKELY_STEP = 0.5, 3.0  # from a limit that is followed: a share of it, and times its last change
 _PENALTY_MARGIN, _SHAPE_PENALTY_MARGIN = 1.2, 1.5  # on a multiplier
-_SUFFICIENT, _NOISE = 1e-3, 1e-13  # falls in merit: Armijo's share of the promised one, and one that is only rounding
+_SUFFICIENT, NOISE = 1e-3, 1e-13  # falls in merit: Armijo's share of the promised one, and one that is only rounding
 # Prices are shares of the `unit`. The `share` is that of the last step, until the Hessian has learned from it. The
 # `best` mended price and the `lowest` plain one have stood for so many `stale` steps.
 _STATE = record("unit share analyses trust best lowest", "width has_hessian stale")
@@ -233,7 +226,7 @@ def plan_step(model: ContinuousModel, sqp: Sqp, approach: Approach, count: int) 
 
 
 @kernel
-def _violation(model: ContinuousModel, sqp: Sqp) -> tuple[float, float]:
+def violation(model: ContinuousModel, sqp: Sqp) -> tuple[float, float]:
     """The penalty on the values above zero, and the largest as a share of its scale."""
     penalty = worst = 0.0
     for r, value in enumerate(model.values):
@@ -243,10 +236,10 @@ def _violation(model: ContinuousModel, sqp: Sqp) -> tuple[float, float]:
 
 
 @kernel
-def _merit(model: ContinuousModel, sqp: Sqp, approach: Approach, score: Score) -> float:
+def merit_of(model: ContinuousModel, sqp: Sqp, approach: Approach, score: Score) -> float:
     if not score.excess < math.inf:
         return math.inf
-    merit = float(score.cost / sqp.state[0].unit + _violation(model, sqp)[0])
+    merit = float(score.cost / sqp.state[0].unit + violation(model, sqp)[0])
     return merit + 1.0 if approach.must_pass and score.excess else merit
 
 
@@ -280,7 +273,7 @@ def correct(model: ContinuousModel, sqp: Sqp, approach: Approach, score: Score, 
 @kernel
 def take_step(model: ContinuousModel, sqp: Sqp, approach: Approach, start: Score, promise: float) -> Score:
     """Take as much of the planned step as lowers the merit. If none does, the trial is put back, and not judged."""
-    merit, share = _merit(model, sqp, approach, start), 1.0
+    merit, share = merit_of(model, sqp, approach, start), 1.0
     most, allowed = (start.cost, 1.0) if approach.must_pass and not start.excess else (math.inf, ANY_EXCESS)
     for _ in range(approach.trials):
         while not model.advance(sqp.step, share):
@@ -289,63 +282,11 @@ def take_step(model: ContinuousModel, sqp: Sqp, approach: Approach, start: Score
             if share < _LEAST_SHARE:
                 return NO_TRUSS
         score = correct(model, sqp, approach, assess(model, sqp, allowed, BY_STATE), most)
-        rise = _merit(model, sqp, approach, score) - merit
-        if rise < _NOISE * merit - _SUFFICIENT * share * promise:
+        rise = merit_of(model, sqp, approach, score) - merit
+        if rise < NOISE * merit - _SUFFICIENT * share * promise:
             sqp.state[0].share = share
             return score
         model.restore(BEFORE_STEP)
         shortening = 0.5 * share * promise / (rise + share * promise) if rise < math.inf else 0.0
         share *= max(shortening, approach.least_shortening)
     return NO_TRUSS
-
-
-@kernel
-def _mended_price(model: ContinuousModel, sqp: Sqp, price: float) -> float:
-    """About what the trial would cost once it passed. No size mends its shape."""
-    added = _MISSHAPEN * price * model.values[-1]
-    for r, value in enumerate(model.values):
-        added += max(sqp.state[0].unit * sqp.penalties[r], _MENDING * price) * max(value, 0.0)
-    return float(price + added)
-
-
-@kernel
-def _has_converged(model: ContinuousModel, sqp: Sqp, price: float, promise: float, tolerance: float) -> bool:
-    """True also once the steps only circle the optimum. It saves the best trial on the way."""
-    state, mended, (penalty, worst) = sqp.state[0], _mended_price(model, sqp, price), _violation(model, sqp)
-    if mended < (1.0 - _PROGRESS) * state.best or price < (1.0 - _HEADWAY) * state.lowest:
-        state.stale, state.lowest = 0, price
-    state.stale += 1
-    if mended < state.best:
-        state.best = mended
-        model.save(BEST)
-    share = tolerance if worst < max(FEASIBLE, tolerance) else 0.1 * _NOISE
-    return bool(abs(promise) < share * (price / state.unit + penalty) or state.stale == _MOST_STALE)
-
-
-@entry
-def optimise(model: ContinuousModel, sqp: Sqp, approach: Approach, steps: int, tolerance: float) -> tuple[float, float]:
-    """From the trial to a local optimum. Returns the price and the worst overload left."""
-    state, failures, score = sqp.state[0], 0, assess(model, sqp, ANY_EXCESS, BY_STATE)
-    begin(model, sqp, approach)
-    state.has_hessian, state.stale, state.best, state.lowest = 0, 0, math.inf, math.inf
-    merit = math.inf
-    for _ in range(steps):
-        if not state.width or failures == _MOST_FAILURES or not (score.cost > 0.0 and score.excess < math.inf):
-            break
-        share, count = state.share, linearise(model, sqp, approach, score.cost)
-        if share and _merit(model, sqp, approach, score) > merit:  # now that what the step held fixed is up to date
-            state.trust *= _DISTRUST * share**0.5
-        else:
-            state.trust = min(_TRUST * state.trust, 1.0)
-        promise, merit = plan_step(model, sqp, approach, count), _merit(model, sqp, approach, score)
-        if model.stop[0] or _has_converged(model, sqp, score.cost, promise, tolerance):
-            break
-        score = take_step(model, sqp, approach, score, promise) if promise > 0.0 else NO_TRUSS
-        if score.cost == math.inf:
-            failures, state.has_hessian, score = failures + 1, 0, assess(model, sqp, ANY_EXCESS, BY_STATE)
-    ended = _mended_price(model, sqp, score.cost) if score.excess < math.inf else math.inf
-    passes = ended < (1.0 + _PROGRESS) * score.cost
-    if not passes and ended > (1.0 + _PROGRESS) * state.best:
-        model.restore(BEST)
-        score = assess(model, sqp, ANY_EXCESS, BY_STATE)
-    return (score.cost, _violation(model, sqp)[1]) if score.excess < math.inf else (math.inf, math.inf)
