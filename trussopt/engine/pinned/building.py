@@ -8,7 +8,7 @@ import numpy as np
 from ...compiler.jit import entry
 from ...compiler.limits import ROW_WIDTH
 from ...model import Design
-from ...model.arrays import Floats, Ints
+from ...model.arrays import Flags, Floats, Ints
 from ..elastic.holding import hold_joints
 from ..elastic.room import analysis_of, mesh_of
 from ..elastic.rows import list_rows
@@ -133,23 +133,26 @@ def give_areas(work: Workspace, areas: Floats) -> None:
             members["section"][own], members["area"][own] = stock["first"] + nearest, listed[nearest]
 
 
+def _are_continuous(work: Workspace) -> Flags:
+    members = work.members[: work.truss.size[MEMBERS]]
+    return np.asarray(members["section"] == work.rules.stocks["shape"][members["stock"]])
+
+
 def design_of(task: Task, work: Workspace) -> Design:
     truss, stocks = work.truss, statement_of(task).stocks
     members, points = work.members[: truss.size[MEMBERS]], truss.points[: truss.size[JOINTS]]
     rows, sections = members["section"], None
-    continuous = rows == stocks.stocks["shape"][members["stock"]]
-    areas = np.where(continuous, members["area"] * work.rules.area_unit, stocks.properties[rows, 0])
+    areas = np.where(_are_continuous(work), members["area"] * work.rules.area_unit, stocks.properties[rows, 0])
     if task.problem.sections.catalogue:
         sections = [stocks.names[number] or "" for number in rows.tolist()]
     if task.given:
-        return Design(task.unscaled(points) if truss.size[VARIABLES] else task.fixed, truss.ends, areas, sections)
+        return Design(task.unscaled(points), truss.ends, areas, sections)
     return task.free_design(points, truss.ends[: len(members)], areas, sections)
 
 
 def designs_of(task: Task, work: Workspace) -> Iterator[Design]:
     """The design; and then with any continuous sizes a little larger, in case `check` differs in the last digits."""
     yield design_of(task, work)
-    continuous = work.members["section"] == work.rules.stocks["shape"][work.members["stock"]]
-    if continuous[: work.truss.size[MEMBERS]].any():
+    if len(continuous := _are_continuous(work).nonzero()[0]):
         work.members["area"][continuous] *= _ENLARGED
         yield design_of(task, work)
